@@ -1,0 +1,29 @@
+# clang-format and clang-tidy, as tests. The version is fixed because their verdicts change between releases.
+
+find_program(VIGIL_CLANG_FORMAT clang-format-19 REQUIRED)
+find_program(VIGIL_CLANG_TIDY clang-tidy-19 REQUIRED)
+
+add_test(NAME format COMMAND "${PROJECT_SOURCE_DIR}/dev" format --check)
+
+# One test per source file, so that they run in parallel. Headers are checked through the files that include them.
+get_property(targets GLOBAL PROPERTY VIGIL_OWN_TARGETS)
+set(files "")
+foreach(target IN LISTS targets)
+    get_target_property(folder ${target} SOURCE_DIR)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}" NORMALIZE)
+        cmake_path(IS_PREFIX PROJECT_BINARY_DIR "${source}" generated)
+        cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+        if(source MATCHES "\\.cpp$" AND NOT generated AND NOT source MATCHES "^benchmarks/yardstick/")
+            list(APPEND files "${source}")
+        endif()
+    endforeach()
+endforeach()
+list(REMOVE_DUPLICATES files)
+
+foreach(file IN LISTS files)
+    add_test(NAME tidy/${file}
+        COMMAND "${VIGIL_CLANG_TIDY}" --quiet -p "${PROJECT_BINARY_DIR}" "${file}"
+        WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endforeach()

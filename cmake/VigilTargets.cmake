@@ -1,0 +1,33 @@
+# How Vigil's own code is built. Everything here is PRIVATE, so none of it reaches a user's flags.
+
+function(vigil_enable_warnings target)
+    if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+    endif()
+    set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${VIGIL_WARNINGS_AS_ERRORS})
+endfunction()
+
+# Holds a target to the project's warnings and to clang-tidy.
+function(vigil_own_code target)
+    vigil_enable_warnings(${target})
+    set_property(GLOBAL APPEND PROPERTY VIGIL_OWN_TARGETS ${target})
+endfunction()
+
+# vigil_add_program(<target> <source>... [LINK <library>...])
+# An executable on vigil::vigil, written to bin/ in the build folder.
+function(vigil_add_program target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
+    add_executable(${target} ${arg_UNPARSED_ARGUMENTS})
+    target_link_libraries(${target} PRIVATE vigil::vigil ${arg_LINK})
+    set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+    vigil_own_code(${target})
+endfunction()
+
+# vigil_add_example(<name> [LINK <library>...])
+# Builds <name>.cpp for `./dev example <name>`. With no arguments it must succeed, which is a test.
+function(vigil_add_example name)
+    vigil_add_program(example_${name} ${name}.cpp ${ARGN})
+    if(VIGIL_BUILD_TESTS)
+        vigil_add_check(example/${name} example_${name})
+    endif()
+endfunction()

@@ -1,0 +1,39 @@
+# The kinds of test: any command, doctest programs, code that must not compile, and the examples in the docs.
+
+find_package(doctest CONFIG REQUIRED)
+
+# vigil_add_check(<name> <command>...)
+# The name is prefixed with the compiler's, because `./dev test` reports two builds as one run.
+function(vigil_add_check name)
+    string(TOLOWER "${CMAKE_CXX_COMPILER_ID}" compiler)
+    add_test(NAME ${compiler}/${name} COMMAND ${ARGN})
+    set_tests_properties(${compiler}/${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_library(vigil_test_main OBJECT "${PROJECT_SOURCE_DIR}/tests/main.cpp")
+target_link_libraries(vigil_test_main PUBLIC doctest::doctest)
+target_include_directories(vigil_test_main PUBLIC "${PROJECT_SOURCE_DIR}/tests")
+target_compile_definitions(vigil_test_main PUBLIC
+    DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+    VIGIL_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    VIGIL_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
+vigil_own_code(vigil_test_main)
+
+# vigil_add_test(<name> <source>... [LINK <library>...])
+# A doctest program, test_<name>.
+function(vigil_add_test name)
+    vigil_add_program(test_${name} ${ARGN})
+    target_link_libraries(test_${name} PRIVATE vigil_test_main)
+    vigil_add_check(${name} test_${name})
+endfunction()
+
+# vigil_add_no_exceptions_test(<name> <source>...)
+# A program with its own main(), built without exceptions or RTTI, that passes by returning 0.
+function(vigil_add_no_exceptions_test name)
+    vigil_add_program(test_${name} ${ARGN})
+    target_compile_options(test_${name} PRIVATE -fno-exceptions -fno-rtti)
+    vigil_add_check(${name} test_${name})
+endfunction()
+
+include(VigilMisuse)
+include(VigilDocs)

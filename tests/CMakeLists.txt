@@ -1,0 +1,10 @@
+add_subdirectory(record)
+
+vigil_add_misuse_tests(misuse)
+
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+vigil_add_doc_tests(${pages})
+
+if(VIGIL_TEST_PACKAGING)
+    add_subdirectory(package)
+endif()
