@@ -18,7 +18,7 @@ endfunction()
 
 # Options that make a package look absent.
 set(no_tools doctest benchmark)
-set(headers_only doctest benchmark date LibArchive ICU)
+set(headers_only doctest benchmark date LibArchive ICU ZLIB)
 list(TRANSFORM no_tools REPLACE ".+" "-DCMAKE_DISABLE_FIND_PACKAGE_\\0=ON")
 list(TRANSFORM headers_only REPLACE ".+" "-DCMAKE_DISABLE_FIND_PACKAGE_\\0=ON")
 

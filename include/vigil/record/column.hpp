@@ -1,0 +1,114 @@
+// One member of an event, where its value is, and how it is written.
+#pragma once
+
+#include <vigil/record/column_key.hpp>
+#include <vigil/record/format/defaults.hpp>
+#include <vigil/record/format/format.hpp>
+
+#include <cstddef>
+#include <cstring>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+namespace vigil::record {
+namespace detail {
+
+template <class Member, class Owner>
+std::type_identity<Member> member_type(Member Owner::*);
+
+template <auto Pointer>
+using member_t = typename decltype(member_type(Pointer))::type;
+
+// What a member holds when it is not empty.
+template <class Member>
+struct payload : std::type_identity<Member> {};
+template <class Value>
+struct payload<std::optional<Value>> : std::type_identity<Value> {};
+
+template <class Member>
+using payload_t = typename payload<Member>::type;
+
+template <class Member>
+inline constexpr bool is_optional = !std::same_as<payload_t<Member>, Member>;
+
+// Braces admit a strong type such as Price{ticks}, and refuse a conversion that could lose something.
+template <class Value, class Member>
+concept fits = (std::is_array_v<Member> && std::same_as<Value, std::array<char, sizeof(Member)>>) ||
+               (!std::is_array_v<Member> && requires(Value value) { Member{std::move(value)}; });
+
+template <class Member, fits<Member> Value>
+inline void store(Member* member, Value value) {
+    if constexpr (std::is_array_v<Member>) {
+        std::memcpy(member, value.data(), sizeof(Member));
+    } else if constexpr (std::is_trivially_copyable_v<Member>) {
+        const Member converted{std::move(value)};
+        std::memcpy(static_cast<void*>(member), &converted, sizeof(Member));  // a packed struct's may be misaligned
+    } else {
+        *member = Member{std::move(value)};
+    }
+}
+
+// A value in a row. The reader sets `index` once it has seen the start of the file.
+template <value_format Format>
+struct cell {
+    column_key key;
+    Format format;
+    std::size_t index = 0;
+
+    [[nodiscard]] column_request request() const {
+        return {key, numeric_format<Format>, [this](std::string_view text) { return format.parse(text).has_value(); }};
+    }
+};
+
+}  // namespace detail
+
+template <auto Member, value_format Format>
+struct column_mapping {
+    detail::cell<Format> cell;
+
+    void read(auto& row, auto& event) const {
+        using member = detail::member_t<Member>;
+        if constexpr (detail::is_optional<member>) {
+            auto value = row.read(cell.index, cell.format);
+            detail::store(&(event.*Member), value ? member{typename member::value_type{std::move(*value)}} : member{});
+        } else {
+            detail::store(&(event.*Member), row.read(cell.index, cell.format));
+        }
+    }
+};
+
+// column<&Trade::price>("px", fixed_point<4>{}). An optional member is left empty where its value is.
+template <auto Member, value_format Format>
+    requires std::is_member_object_pointer_v<decltype(Member)>
+[[nodiscard]] auto column(column_key key, Format format) {
+    using member = detail::member_t<Member>;
+    static_assert(detail::fits<value_of<Format>, detail::payload_t<member>>,
+                  "column<&Event::member>(key, format) needs a format whose values fit the member without narrowing: "
+                  "name the member's type in it, as in fixed_point<4, std::int32_t>.");
+    if constexpr (detail::is_optional<member>) {
+        return column_mapping<Member, or_empty<Format>>{{std::move(key), {std::move(format)}}};
+    } else {
+        return column_mapping<Member, Format>{{std::move(key), std::move(format)}};
+    }
+}
+
+template <auto Member>
+    requires std::is_member_object_pointer_v<decltype(Member)>
+[[nodiscard]] auto column(column_key key) {
+    using payload = detail::payload_t<detail::member_t<Member>>;
+    static_assert(has_default_format<payload>,
+                  "This member's type has no default format: give one with column<&Event::member>(key, format), or "
+                  "describe its enum with BOOST_DESCRIBE_ENUM.");
+    return column<Member>(std::move(key), default_format(format_for<payload>{}));
+}
+
+template <class Mapping>
+inline constexpr bool is_column_mapping = false;
+template <auto Member, class Format>
+inline constexpr bool is_column_mapping<column_mapping<Member, Format>> = true;
+
+template <class Mapping>
+concept mapped_column = is_column_mapping<Mapping>;
+
+}  // namespace vigil::record

@@ -1,0 +1,111 @@
+// Integers, floating point, and decimals read exactly.
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace vigil::record {
+namespace detail {
+
+template <class Number>
+inline std::optional<Number> parse_number(std::string_view text, auto... base) {
+    Number value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+inline constexpr auto powers_of_ten = [] {
+    std::array<std::uint64_t, 19> powers{1};
+    for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
+    return powers;
+}();
+
+enum class excess_decimals { must_be_zero, dropped };
+
+// The decimal number times 10^Decimals, without a detour through floating point.
+template <std::size_t Decimals, excess_decimals Excess>
+inline std::optional<std::int64_t> parse_scaled(std::string_view text) {
+    const bool negative = text.starts_with('-');
+    text.remove_prefix(negative ? 1 : 0);
+
+    std::uint64_t whole = 0;
+    const char* const end = text.data() + text.size();
+    const auto [point, error] = std::from_chars(text.data(), end, whole);
+    constexpr std::uint64_t scale = powers_of_ten.at(Decimals);
+    if (error != std::errc{} || whole > std::numeric_limits<std::int64_t>::max() / scale) return std::nullopt;
+
+    std::uint64_t scaled = whole * scale;
+    if (point != end) {
+        if (*point != '.') return std::nullopt;
+        std::string_view decimals{point + 1, end};
+        if (decimals.size() > Decimals) {
+            const char* const allowed = Excess == excess_decimals::dropped ? "0123456789" : "0";
+            if (decimals.find_first_not_of(allowed, Decimals) != std::string_view::npos) return std::nullopt;
+            decimals = decimals.substr(0, Decimals);
+        }
+        const auto fraction = decimals.empty() ? 0 : parse_number<std::uint64_t>(decimals);
+        if (!fraction) return std::nullopt;
+        scaled += *fraction * powers_of_ten[Decimals - decimals.size()];
+    }
+    if (!std::in_range<std::int64_t>(scaled)) return std::nullopt;
+    return negative ? -static_cast<std::int64_t>(scaled) : static_cast<std::int64_t>(scaled);
+}
+
+std::string describe_integer(int base, std::int64_t least, std::uint64_t greatest);
+std::string describe_fixed_point(std::size_t decimals, bool is_signed, std::uint64_t greatest);
+
+}  // namespace detail
+
+template <std::integral Integer, int Base = 10>
+struct integer {
+    static constexpr bool numeric = Base == 10;
+
+    [[nodiscard]] std::optional<Integer> parse(std::string_view text) const {
+        return detail::parse_number<Integer>(text, Base);
+    }
+    [[nodiscard]] std::string expected(std::string_view /*found*/) const {
+        using limits = std::numeric_limits<Integer>;
+        return detail::describe_integer(Base, limits::min(), limits::max());
+    }
+};
+
+// "nan" and "inf" are refused: in a recording they mark a gap, and a NaN would make every condition false.
+template <std::floating_point Float>
+struct floating {
+    static constexpr bool numeric = true;
+
+    [[nodiscard]] std::optional<Float> parse(std::string_view text) const {
+        const auto value = detail::parse_number<Float>(text);
+        return value && std::isfinite(*value) ? value : std::nullopt;
+    }
+    [[nodiscard]] std::string expected(std::string_view /*found*/) const { return "a finite number"; }
+};
+
+// fixed_point<4> reads "585.33" as 5853300. A value that would need rounding is refused.
+template <std::size_t Decimals, std::integral Integer = std::int64_t>
+    requires(Decimals < detail::powers_of_ten.size())
+struct fixed_point {
+    static constexpr bool numeric = true;
+
+    [[nodiscard]] std::optional<Integer> parse(std::string_view text) const {
+        const auto scaled = detail::parse_scaled<Decimals, detail::excess_decimals::must_be_zero>(text);
+        if (!scaled || !std::in_range<Integer>(*scaled)) return std::nullopt;
+        return static_cast<Integer>(*scaled);
+    }
+    [[nodiscard]] std::string expected(std::string_view /*found*/) const {
+        return detail::describe_fixed_point(Decimals, std::signed_integral<Integer>,
+                                            std::numeric_limits<Integer>::max());
+    }
+};
+
+}  // namespace vigil::record
