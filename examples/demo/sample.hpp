@@ -9,6 +9,7 @@
 #include <iterator>
 #include <random>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace lobster {
@@ -30,7 +31,7 @@ public:
                 place_an_order();
             }
         }
-        std::ranges::stable_sort(rows_, {}, &Row::time);
+        std::ranges::sort(rows_, {}, [](const Row& row) { return std::pair{row.time, row.order.id}; });
 
         std::string text;
         for (const auto& [time, kind, order] : rows_) {

@@ -7,13 +7,13 @@ add_library(vigil_record
     csv/heading.cpp
     csv/rows.cpp
     csv/sample.cpp
-    csv/spelling.cpp
     csv/splitter.cpp
     csv/table.cpp
     decoder.cpp
     error.cpp
     format/date_time.cpp
     format/numbers.cpp
+    format/spelling.cpp
     format/text.cpp
     format/time_pattern.cpp
     source.cpp)

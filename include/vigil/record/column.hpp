@@ -5,9 +5,12 @@
 #include <vigil/record/format/defaults.hpp>
 #include <vigil/record/format/format.hpp>
 
+#include <array>
+#include <concepts>
 #include <cstddef>
 #include <cstring>
 #include <optional>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -32,10 +35,17 @@ using payload_t = typename payload<Member>::type;
 template <class Member>
 inline constexpr bool is_optional = !std::same_as<payload_t<Member>, Member>;
 
-// Braces admit a strong type such as Price{ticks}, and refuse a conversion that could lose something.
 template <class Value, class Member>
-concept fits = (std::is_array_v<Member> && std::same_as<Value, std::array<char, sizeof(Member)>>) ||
-               (!std::is_array_v<Member> && requires(Value value) { Member{std::move(value)}; });
+concept fills_array =
+    std::same_as<Member, char[sizeof(Member)]> && std::same_as<Value, std::array<char, sizeof(Member)>>;
+
+// Braces admit a strong type such as Price{ticks}, and refuse to narrow. A string_view would outlive its text.
+template <class Value, class Member>
+concept initializes = !std::is_array_v<Member> && !std::same_as<Member, std::string_view> &&
+                      requires(Value value) { Member{std::move(value)}; };
+
+template <class Value, class Member>
+concept fits = fills_array<Value, Member> || initializes<Value, Member>;
 
 template <class Member, fits<Member> Value>
 inline void store(Member* member, Value value) {

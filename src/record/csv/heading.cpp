@@ -92,25 +92,27 @@ heading by_name(const std::string& file, const sample& start, request_list reque
 }
 
 // Any titles, then at most one header. Text that leads to neither a header nor data is left to be refused as data.
-heading skip_to_data(const std::string& file, const sample& start, request_list requests,
-                     std::optional<bool> has_header) {
-    const bool can_tell = std::ranges::any_of(requests, is_typed);
+heading skip_to_data(const std::string& file, const sample& start, request_list requests) {
+    if (std::ranges::none_of(requests, is_typed)) return {};
     for (const sample_row& row : start.rows) {
-        const bool full = labels_every_position(row, requests);
-        if (full && has_header == true) return {row.fields, row.next_line, {}};
-        if (!has_header && counts_from_zero(row)) {
+        if (counts_from_zero(row)) {
             throw read_error{{file, row.line}, "this row could be a header or data: set csv_options::header"};
         }
-        if (has_header == true) continue;
-        if (!can_tell || !is_text_above_data(row, requests)) return {{}, row.line, {}};
-        if (full) return has_header ? heading{{}, row.line, {}} : heading{row.fields, row.next_line, {}};
+        if (!is_text_above_data(row, requests)) return {{}, row.line, {}};
+        if (labels_every_position(row, requests)) return {row.fields, row.next_line, {}};
     }
     return {};
 }
 
 heading by_position(const std::string& file, const sample& start, request_list requests,
                     std::optional<bool> has_header) {
-    heading result = skip_to_data(file, start, requests, has_header);
+    heading result;
+    if (!has_header.has_value()) {
+        result = skip_to_data(file, start, requests);
+    } else if (*has_header && !start.rows.empty()) {
+        result = {start.rows.front().fields, start.rows.front().next_line, {}};
+    }
+
     const sample_row header{result.first_data_line - 1, result.first_data_line, result.header};
     for (const auto& [key, numeric, accepts] : requests) {
         const auto named = find_name(header, key.name);
@@ -121,6 +123,19 @@ heading by_position(const std::string& file, const sample& start, request_list r
         result.indexes.push_back(key.position - 1);
     }
     return result;
+}
+
+// Two files joined end to end, of which only the second has a header, must not lose the first as a title.
+void refuse_data_above(const heading& found, const std::string& file, const sample& start, request_list requests) {
+    if (std::ranges::none_of(requests, is_typed)) return;
+    for (const sample_row& row : start.rows) {
+        if (row.next_line >= found.first_data_line) return;
+        bool is_data = row.fields.size() == found.header.size();
+        for (std::size_t i = 0; i < requests.size() && is_data; ++i) {
+            is_data = requests[i].accepts(field_at(row, found.indexes[i] + 1));
+        }
+        if (is_data) throw read_error{{file, row.line}, "expected the header first, but this row of data is above it"};
+    }
 }
 
 }  // namespace
@@ -135,15 +150,7 @@ heading find_heading(const std::string& file, const sample& start, request_list 
     }
 
     heading result = by_name(file, start, requests);
-    // Two files joined end to end, of which only the second has a header, must not lose the first as a title.
-    for (const sample_row& row : start.rows) {
-        if (row.next_line >= result.first_data_line) break;
-        bool is_data = std::ranges::any_of(requests, is_typed) && row.fields.size() == result.header.size();
-        for (std::size_t i = 0; i < requests.size() && is_data; ++i) {
-            is_data = requests[i].accepts(field_at(row, result.indexes[i] + 1));
-        }
-        if (is_data) throw read_error{{file, row.line}, "expected the header first, but this row of data is above it"};
-    }
+    refuse_data_above(result, file, start, requests);
     return result;
 }
 

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <stdexcept>
 #include <utility>
 
 namespace vigil::record {
@@ -14,7 +15,11 @@ csv_rows::csv_rows(source input, const csv_options& options)
       splitter_{options.delimiter.value_or(','), options.trim_spaces},
       max_row_bytes_{options.max_row_bytes},
       buffer_(csv_splitter::padding_size, csv_splitter::padding),
-      unread_{buffer_.data(), 0} {}
+      unread_{buffer_.data(), buffer_.data()} {
+    if (options.delimiter == '"' || options.delimiter == '\n' || options.delimiter == '\r') {
+        throw std::invalid_argument{"vigil::record: csv_options::delimiter cannot be a quote or a line ending"};
+    }
+}
 
 bool csv_rows::next_with_care() {
     for (; !unread_.empty() || !exhausted_; read_block()) {

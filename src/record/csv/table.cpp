@@ -6,26 +6,34 @@
 #include <stdexcept>
 
 #include "../ascii.hpp"
+#include "../format/spelling.hpp"
 #include "heading.hpp"
 #include "sample.hpp"
-#include "spelling.hpp"
 
 namespace vigil::record {
 namespace {
 
 constexpr std::size_t sample_bytes = 64 * 1024;
 
-// The first number that settles it, among the columns that are read as numbers.
+// By a vote of the columns that are read as numbers, so that one slip is refused rather than followed.
 std::optional<char> find_decimal_mark(const detail::sample& start, const detail::heading& heading,
                                       detail::request_list requests) {
+    std::vector<bool> is_numeric;
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+        is_numeric.resize(std::max(is_numeric.size(), heading.indexes[i] + 1));
+        if (requests[i].numeric) is_numeric[heading.indexes[i]] = true;
+    }
+
+    int points_ahead = 0;
     for (const detail::sample_row& row : start.rows) {
-        for (std::size_t i = 0; i < requests.size() && row.line >= heading.first_data_line; ++i) {
-            const std::size_t index = heading.indexes[i];
-            if (!requests[i].numeric || index >= row.fields.size()) continue;
-            if (const auto mark = detail::implied_decimal_mark(detail::trim(row.fields[index]))) return mark;
+        if (row.line < heading.first_data_line) continue;
+        for (std::size_t i = 0; i < std::min(row.fields.size(), is_numeric.size()); ++i) {
+            const auto mark = is_numeric[i] ? detail::implied_decimal_mark(detail::trim(row.fields[i])) : std::nullopt;
+            if (mark) points_ahead += mark == '.' ? 1 : -1;
         }
     }
-    return std::nullopt;
+    if (points_ahead == 0) return std::nullopt;
+    return points_ahead > 0 ? '.' : ',';
 }
 
 bool all_empty(const auto& fields, std::size_t from) {
@@ -65,6 +73,8 @@ csv_table::csv_table(source input, const csv_options& options, std::span<const c
     indexes_ = std::move(heading.indexes);
     for (const column_request& request : requests) keys_.push_back(request.key);
 }
+
+bool csv_table::has_point(std::size_t index) const { return rows_.fields()[index].find('.') != std::string_view::npos; }
 
 bool csv_table::is_blank() const { return all_empty(rows_.fields(), 0); }
 

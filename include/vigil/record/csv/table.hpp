@@ -47,7 +47,7 @@ public:
 
     template <value_format Format>
     [[nodiscard]] value_of<Format> read(std::size_t index, const Format& format) {
-        if (index < width() && (!numeric_format<Format> || point_is_decimal_)) [[likely]] {
+        if (index < width() && (!numeric_format<Format> || point_is_decimal_ || !has_point(index))) [[likely]] {
             if (auto value = format.parse(rows_.fields()[index])) [[likely]]
                 return *std::move(value);
         }
@@ -62,6 +62,7 @@ private:
         refuse(index, format.expected(rows_.fields()[index]));
     }
 
+    [[nodiscard]] bool has_point(std::size_t index) const;
     [[nodiscard]] bool is_blank() const;
     void check_new_width(std::size_t earlier) const;
     std::string_view respell(std::size_t index, bool numeric);

@@ -17,7 +17,7 @@ class name_list {
 public:
     void add(std::string_view name) { names_.emplace_back(name); }
 
-    // Letter case is ignored, unless it is all that tells two names apart.
+    // Letter case is ignored, unless it is all that tells two names apart. "1.0" and "+1" match the name "1".
     [[nodiscard]] std::optional<std::size_t> find(std::string_view text) const {
         for (std::size_t i = 0; i < names_.size(); ++i) {
             // Most names differ in their first byte, and many have no other: both cases avoid a call to memcmp.
@@ -27,13 +27,13 @@ public:
                 return i;
             }
         }
-        return find_ignoring_case(text);
+        return find_loosely(text);
     }
 
     [[nodiscard]] std::string describe() const;
 
 private:
-    [[nodiscard]] std::optional<std::size_t> find_ignoring_case(std::string_view text) const;
+    [[nodiscard]] std::optional<std::size_t> find_loosely(std::string_view text) const;
 
     std::vector<std::string> names_;
 };

@@ -50,7 +50,7 @@ struct unix_time {
         return elapsed ? std::optional{timestamp{*elapsed}} : std::nullopt;
     }
     [[nodiscard]] std::string expected(std::string_view /*found*/) const {
-        return std::string{"Unix time in "} + detail::unit_of<Unit>->name;
+        return "Unix time in " + std::string{detail::unit_of<Unit>->name};
     }
 };
 
