@@ -1,4 +1,12 @@
 // What a project outside the checkout builds against vigil::record.
-#include <vigil/record/error.hpp>
+#include <vigil/record/csv.hpp>
 
-int main() { return vigil::record::excerpt("a") == "\"a\"" ? 0 : 1; }
+struct Trade {
+    int shares;
+};
+
+int main() {
+    using namespace vigil::record;
+    auto trades = read_csv(source::text("shares\n100\n"), columns<Trade>(column<&Trade::shares>("shares")));
+    return trades.next()->shares == 100 ? 0 : 1;
+}

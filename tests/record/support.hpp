@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vigil/core/time.hpp>
+#include <vigil/record/error.hpp>
+
+#include <doctest/doctest.h>
+
+#include <chrono>
+#include <ostream>
+#include <string>
+#include <vector>
+
+using namespace std::chrono_literals;
+
+auto all_of(auto&& reader) {
+    std::vector<std::ranges::range_value_t<decltype(reader)>> events;
+    for (const auto& event : reader) events.push_back(event);
+    return events;
+}
+
+std::string error_of(auto read) {
+    try {
+        static_cast<void>(read());
+    } catch (const vigil::record::read_error& error) {
+        return error.what();
+    }
+    return "no error";
+}
+
+inline vigil::timestamp utc(std::chrono::sys_days day, vigil::duration time_of_day) { return day + time_of_day; }
+
+inline std::string repeated(const std::string& text, std::size_t times) {
+    std::string all;
+    while (times-- > 0) all += text;
+    return all;
+}
