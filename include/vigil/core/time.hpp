@@ -2,10 +2,58 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 
 namespace vigil {
 
 using duration = std::chrono::nanoseconds;
 using timestamp = std::chrono::sys_time<duration>;
 
+namespace detail {
+
+// The deadline of something that waits for ever, and the time of an engine that has seen nothing.
+inline constexpr timestamp never = timestamp::max();
+inline constexpr timestamp dawn = timestamp::min();
+
+template <class T>
+inline constexpr bool is_duration = false;
+template <class Rep, class Period>
+inline constexpr bool is_duration<std::chrono::duration<Rep, Period>> = true;
+
+template <class T>
+inline constexpr bool is_system_time = false;
+template <class Duration>
+inline constexpr bool is_system_time<std::chrono::sys_time<Duration>> = true;
+
+// Saturates, so that hours::max() means "for ever" and a wild stamp cannot wrap round to a plausible one.
+template <class Rep, class Period>
+constexpr std::chrono::nanoseconds to_nanoseconds(std::chrono::duration<Rep, Period> span) {
+    using std::chrono::nanoseconds;
+    using scale = std::ratio_divide<Period, std::nano>;
+    if constexpr (std::is_integral_v<Rep> && scale::den == 1) {
+        std::int64_t count = 0;
+        if (__builtin_mul_overflow(span.count(), scale::num, &count)) [[unlikely]] {
+            return span > span.zero() ? nanoseconds::max() : nanoseconds::min();
+        }
+        return nanoseconds{count};
+    } else {
+        const std::chrono::duration<long double, std::nano> wide = span;
+        if (wide.count() >= static_cast<long double>(nanoseconds::max().count())) return nanoseconds::max();
+        if (!(wide.count() > static_cast<long double>(nanoseconds::min().count()))) return nanoseconds::min();
+        return std::chrono::round<nanoseconds>(wide);
+    }
+}
+
+template <class Duration>
+constexpr timestamp to_timestamp(std::chrono::sys_time<Duration> time) {
+    return timestamp{to_nanoseconds(time.time_since_epoch())};
+}
+
+constexpr timestamp later_by(timestamp start, std::chrono::nanoseconds span) {
+    std::int64_t count = 0;
+    if (__builtin_add_overflow(start.time_since_epoch().count(), span.count(), &count)) [[unlikely]] return never;
+    return timestamp{std::chrono::nanoseconds{count}};
+}
+
+}  // namespace detail
 }  // namespace vigil

@@ -1,0 +1,125 @@
+// Expressions: a tree of operations over leaves that read events, views and constants.
+#pragma once
+
+#include <concepts>
+#include <cstring>
+#include <type_traits>
+#include <vigil/condition/value.hpp>
+#include <vigil/core/types.hpp>
+
+namespace vigil::detail {
+
+// What the value of an expression depends on. This decides when it is evaluated and whether it can be an index.
+struct inputs {
+    bool candidate = false;  // the event being tested
+    bool bound = false;      // what the attempt has bound
+    bool views = false;
+    bool costly = false;  // reading it walks a run of events
+
+    constexpr inputs operator|(inputs other) const {
+        return {candidate || other.candidate, bound || other.bound, views || other.views, costly || other.costly};
+    }
+    constexpr bool event_only() const { return !bound && !views; }
+    constexpr bool attempt_only() const { return bound && !candidate && !views && !costly; }
+};
+
+struct expression_tag {};
+
+template <class T>
+concept expression = std::derived_from<T, expression_tag>;
+
+template <class Self>
+struct leaf : expression_tag {
+    using leaves = types<Self>;
+
+    // `Own` is the name of the step whose condition this is, or void.
+    template <class Own>
+    static constexpr inputs needs{};
+
+    // Whether it reads what is bound to `Name`, as opposed to the candidate.
+    template <class Name, class Own>
+    static constexpr bool recalls = false;
+
+    // Holds the static_asserts on where this leaf may stand.
+    template <class Place, class Own>
+    static auto check() {}
+
+    constexpr void for_each_leaf(auto&& visit) const { visit(static_cast<const Self&>(*this)); }
+
+    // Whether two leaves of one type are interchangeable.
+    constexpr bool same_as(const leaf&) const { return true; }
+};
+
+template <class T>
+struct constant : leaf<constant<T>> {
+    T value;
+
+    constexpr explicit constant(T given) : value(std::move(given)) {}
+    constexpr auto eval(const auto&) const { return borrowed(value); }
+    constexpr bool same_as(const constant& other) const {
+        if constexpr (std::equality_comparable<T>) {
+            return value == other.value || (value != value && other.value != other.value);
+        } else {
+            return std::memcmp(&value, &other.value, sizeof(T)) == 0;
+        }
+    }
+};
+
+// The condition of a step that has none.
+struct always : leaf<always> {
+    static constexpr bool eval(const auto&) { return true; }
+};
+
+template <class T>
+constexpr auto as_expression(const T& operand) {
+    if constexpr (expression<T>) {
+        return operand;
+    } else if constexpr (text_size<T> != 0) {
+        return constant{fixed_text<text_size<T>>{std::data(operand), text_size<T>}};
+    } else if constexpr (std::is_same_v<T, const char*> || std::is_same_v<T, char*>) {
+        return constant{std::string{operand}};
+    } else {
+        return constant{operand};
+    }
+}
+
+template <class Operation, expression... Operands>
+struct operation : expression_tag {
+    using leaves = joined<typename Operands::leaves...>;
+
+    template <class Own>
+    static constexpr inputs needs = (Operands::template needs<Own> | ...);
+
+    tuple<Operands...> operands;
+
+    constexpr explicit operation(Operands... given) : operands(std::move(given)...) {}
+
+    constexpr auto eval(const auto& reading) const {
+        return hana::unpack(operands, [&](const Operands&... each) { return Operation::apply(reading, each...); });
+    }
+
+    constexpr void for_each_leaf(auto&& visit) const {
+        hana::for_each(operands, [&](const auto& operand) { operand.for_each_leaf(visit); });
+    }
+
+    constexpr bool same_as(const operation& other) const {
+        bool same = true;
+        for_each_index<sizeof...(Operands)>(
+            [&]<std::size_t I> { same = same && hana::at_c<I>(operands).same_as(hana::at_c<I>(other.operands)); });
+        return same;
+    }
+};
+
+template <class Operation, class... Operands>
+constexpr auto make_operation(const Operands&... operands) {
+    return operation<Operation, decltype(as_expression(operands))...>{as_expression(operands)...};
+}
+
+template <class Expression, class Place, class Own>
+auto check_expression() {
+    []<class... Leaves>(types<Leaves...>*) {
+        (Leaves::template check<Place, Own>(), ...);
+    }(static_cast<typename Expression::leaves*>(nullptr));
+}
+
+}  // namespace vigil::detail

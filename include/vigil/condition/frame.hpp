@@ -1,0 +1,167 @@
+// Where an attempt keeps the events that it has bound: one slot per name.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <vigil/core/buffer.hpp>
+#include <vigil/core/label.hpp>
+#include <vigil/core/types.hpp>
+
+namespace vigil::detail {
+
+template <class Event, label Label>
+struct step_name {
+    using event = Event;
+    static constexpr auto text = Label;
+};
+
+// In order of doubt.
+enum class arity : std::uint8_t { one, optional, many, absent };
+
+template <class Name, arity Arity>
+struct binding {
+    using name = Name;
+    static constexpr arity count = Arity;
+};
+
+template <class Bindings, arity Least>
+struct weaken;
+template <class... Bindings, arity Least>
+struct weaken<types<Bindings...>, Least> {
+    using type = types<binding<typename Bindings::name, (Bindings::count < Least ? Least : Bindings::count)>...>;
+};
+template <class Bindings>
+using as_optional = typename weaken<Bindings, arity::optional>::type;
+template <class Bindings>
+using as_many = typename weaken<Bindings, arity::many>::type;
+
+// The most certain of the entries for Name.
+template <class Bindings, class Name>
+inline constexpr arity arity_in = has<Bindings, binding<Name, arity::one>>        ? arity::one
+                                  : has<Bindings, binding<Name, arity::optional>> ? arity::optional
+                                  : has<Bindings, binding<Name, arity::many>>     ? arity::many
+                                                                                  : arity::absent;
+
+// Events are numbered from 1 as they reach a rule. A slot keeps the number of its latest.
+using arrival_number = std::uint64_t;
+
+template <class Event>
+class single_slot {
+public:
+    single_slot() {}  // NOLINT(*-equals-default): leaves the event's room untouched
+    single_slot(const single_slot& other) { *this = other; }
+    single_slot(single_slot&& other) noexcept { *this = std::move(other); }
+    single_slot& operator=(const single_slot& other) {
+        if (this != &other) other.arrival_ != 0 ? put(other.event_, other.arrival_) : clear();
+        return *this;
+    }
+    single_slot& operator=(single_slot&& other) noexcept {
+        other.arrival_ != 0 ? put(std::move(other.event_), other.arrival_) : clear();
+        return *this;
+    }
+    ~single_slot() {
+        if (arrival_ != 0) std::destroy_at(&event_);
+    }
+
+    arrival_number arrival() const { return arrival_; }
+    const Event& latest() const { return event_; }
+    std::span<const Event> events() const { return {&event_, arrival_ != 0 ? 1U : 0U}; }
+    void add(const Event& event, arrival_number arrival, block_pool&) { put(event, arrival); }
+
+    void clear() {
+        if (arrival_ != 0) std::destroy_at(&event_);
+        arrival_ = 0;
+    }
+
+private:
+    template <class Source>
+    void put(Source&& event, arrival_number arrival) {
+        clear();
+        std::construct_at(&event_, std::forward<Source>(event));
+        arrival_ = arrival;
+    }
+
+    arrival_number arrival_ = 0;
+    union {
+        Event event_;
+    };
+};
+
+template <class Event>
+class run_slot {
+public:
+    arrival_number arrival() const { return arrival_; }
+    const Event& latest() const { return events_.back(); }
+    std::span<const Event> events() const { return events_.view(); }
+
+    void add(const Event& event, arrival_number arrival, block_pool& pool) {
+        events_.append(pool, event);
+        arrival_ = arrival;
+    }
+
+    void clear() {
+        events_.clear();
+        arrival_ = 0;
+    }
+
+private:
+    arrival_number arrival_ = 0;
+    buffer<Event> events_;
+};
+
+// Events that are kept somewhere else.
+template <class Event>
+struct lent_slot {
+    std::span<const Event> run;
+    arrival_number number = 0;
+
+    arrival_number arrival() const { return number; }
+    const Event& latest() const { return run.back(); }
+    std::span<const Event> events() const { return run; }
+};
+
+template <class Name, class Slot>
+struct named_slot {
+    Slot slot;
+};
+
+template <class Name, class Slot>
+Slot& slot_of(named_slot<Name, Slot>& frame) {
+    return frame.slot;
+}
+template <class Name, class Slot>
+const Slot& slot_of(const named_slot<Name, Slot>& frame) {
+    return frame.slot;
+}
+
+template <class Binding, class Event = typename Binding::name::event>
+using slot_for = std::conditional_t<Binding::count == arity::many, run_slot<Event>, single_slot<Event>>;
+
+template <class Bindings>
+struct frame;
+template <class... Bindings>
+struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<Bindings>>... {
+    frame() {}  // NOLINT(*-equals-default): defaulted, it would zero the room of every event
+
+    void clear() { (slot_of<typename Bindings::name>(*this).clear(), ...); }
+
+    // Adds what is bound here to an enclosing frame, which makes it readable there.
+    void commit_to(auto& outer, [[maybe_unused]] block_pool& pool) const {
+        [[maybe_unused]] const auto commit = [&](const auto& from, auto& to) {
+            for (const auto& event : from.events()) to.add(event, from.arrival(), pool);
+        };
+        (commit(slot_of<typename Bindings::name>(*this), slot_of<typename Bindings::name>(outer)), ...);
+    }
+
+    // States are compared only to see whether two attempts have the same future, and only when no condition reads a frame.
+    bool operator==(const frame&) const { return true; }
+};
+
+template <class Bindings>
+struct lent_frame;
+template <class... Bindings>
+struct lent_frame<types<Bindings...>> : named_slot<typename Bindings::name, lent_slot<typename Bindings::name::event>>... {};
+
+}  // namespace vigil::detail

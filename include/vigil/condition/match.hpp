@@ -1,0 +1,127 @@
+// A match as callbacks and callable conditions see it: a view of what an attempt has bound.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+#include <vigil/condition/reads.hpp>
+#include <vigil/core/time.hpp>
+
+namespace vigil::detail {
+
+// What an expression outside a pattern is checked against.
+template <class Layers>
+struct place_of_match {
+    using layers = Layers;
+};
+
+// The reading half of a match. Self has bound() and host().
+template <class Self, class Layers>
+class match_reader {
+public:
+    using bindings = typename Layers::all;
+
+    // const T& where the name is certainly bound, const T* where it may not be, and a span where it repeats.
+    template <named Step>
+    decltype(auto) operator[](const Step&) const {
+        using name = typename Step::name;
+        check_readable<name, place_of_match<Layers>>();
+        if constexpr (Layers::template arity_of<name> == arity::absent) {
+            return *static_cast<const typename name::event*>(nullptr);  // never compiles; spares the user more errors
+        } else {
+            const auto& slot = self().bound().template slot<name>();
+            if constexpr (Layers::template arity_of<name> == arity::one) {
+                return slot.latest();
+            } else if constexpr (Layers::template arity_of<name> == arity::optional) {
+                return slot.arrival() != 0 ? &slot.latest() : nullptr;
+            } else {
+                return slot.events();
+            }
+        }
+    }
+
+    template <expression Expression>
+    auto operator[](const Expression& wanted) const {
+        check_expression<Expression, place_of_match<Layers>, void>();
+        const auto value = wanted.eval(reading{self().bound(), no_candidate{}, self().host()});
+        if (!is_known(value)) [[unlikely]] {
+            raise<std::domain_error>("m[expression] is unknown here; ask m[exists(...)] first, or use value_or");
+        }
+        return as_common<common_value<known_type<decltype(value)>>>(known(value));
+    }
+
+    timestamp time() const { return self().host().now(); }
+    const auto& key() const { return self().host().key(); }
+    std::string_view rule_name() const { return self().host().rule_name(); }
+
+private:
+    const Self& self() const { return static_cast<const Self&>(*this); }
+};
+
+template <class Event>
+struct owned_slot {
+    std::vector<Event> run;
+    arrival_number number = 0;
+
+    arrival_number arrival() const { return number; }
+    const Event& latest() const { return run.back(); }
+    std::span<const Event> events() const { return run; }
+};
+
+// A copy of a match that may outlive the callback and the engine. It has the events, but not the views.
+template <class Bindings, class Key>
+class owned_match;
+
+template <class... Bindings, class Key>
+class owned_match<types<Bindings...>, Key>
+    : public match_reader<owned_match<types<Bindings...>, Key>, layer<types<Bindings...>>> {
+    struct slots : named_slot<typename Bindings::name, owned_slot<typename Bindings::name::event>>... {};
+
+    struct facts {
+        timestamp at;
+        Key owner;
+        std::string rule;
+
+        timestamp now() const { return at; }
+        const Key& key() const { return owner; }
+        std::string_view rule_name() const { return rule; }
+    };
+
+public:
+    template <class Match>
+        requires std::is_same_v<typename Match::bindings, types<Bindings...>>
+    owned_match(const Match& source)  // NOLINT(*-explicit-*): as a string is made from a view of one
+        : facts_{source.time(), source.key(), std::string{source.rule_name()}} {
+        [[maybe_unused]] const auto copy = [](const auto& from, auto& to) {
+            to = {{from.events().begin(), from.events().end()}, from.arrival()};
+        };
+        (copy(source.bound().template slot<typename Bindings::name>(), slot_of<typename Bindings::name>(slots_)), ...);
+    }
+
+    auto bound() const { return scope<layer<types<Bindings...>>, frame_chain<const slots>>{{slots_}}; }
+    const facts& host() const { return facts_; }
+
+private:
+    slots slots_;
+    facts facts_;
+};
+
+template <class Scope, class Host>
+class match : public match_reader<match<Scope, Host>, typename Scope::layers> {
+public:
+    match(Scope bound, const Host& host) : bound_(bound), host_(host) {}
+
+    auto to_owned() const {
+        return owned_match<typename Scope::layers::all, std::remove_cvref_t<decltype(host_.key())>>{*this};
+    }
+
+    Scope bound() const { return bound_; }
+    const Host& host() const { return host_; }
+
+private:
+    Scope bound_;
+    const Host& host_;
+};
+
+}  // namespace vigil::detail

@@ -1,0 +1,153 @@
+// The operators that join expressions. Unknowns pass through them as in SQL.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vigil/condition/expression.hpp>
+#include <vigil/core/keying.hpp>
+
+namespace vigil::detail {
+
+template <class Relation>
+struct comparison {
+    static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
+        return if_known([](const auto& a, const auto& b) { return compare<Relation>(a, b); }, left.eval(reading),
+                        right.eval(reading));
+    }
+};
+
+template <class Operation>
+struct arithmetic {
+    static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
+        return if_known([](const auto& a, const auto& b) { return calculate<Operation>(a, b); }, left.eval(reading),
+                        right.eval(reading));
+    }
+};
+
+template <class Operation>
+struct division {
+    static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
+        const auto divide = []<class Divisor>(const auto& a, const Divisor& b) {
+            using result = std::optional<decltype(calculate<Operation>(a, b))>;
+            if constexpr (std::regular<Divisor>) {
+                if (b == Divisor{}) return result{};
+            }
+            return result{calculate<Operation>(a, b)};
+        };
+        return if_known(divide, left.eval(reading), right.eval(reading));
+    }
+};
+
+// `Decisive` is the value of one side that settles the whole: false for &&, true for ||.
+template <bool Decisive>
+struct connective {
+    static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
+        const auto settles = [](const auto& side) { return Decisive ? is_true(side) : is_false(side); };
+        constexpr bool may_be_unknown =
+            is_optional<decltype(left.eval(reading))> || is_optional<decltype(right.eval(reading))>;
+        using result = std::conditional_t<may_be_unknown, std::optional<bool>, bool>;
+
+        const auto a = left.eval(reading);
+        if (settles(a)) return result{Decisive};
+        const auto b = right.eval(reading);
+        if (settles(b)) return result{Decisive};
+        return is_known(a) && is_known(b) ? result{!Decisive} : result{};
+    }
+};
+using both = connective<false>;
+using either = connective<true>;
+
+struct logical_not {
+    static constexpr auto apply(const auto& reading, const auto& operand) {
+        return if_known([](const auto& value) { return !static_cast<bool>(value); }, operand.eval(reading));
+    }
+};
+
+template <class T>
+constexpr auto negated(const T& value) {
+    if constexpr (std::integral<T>) {
+        return calculate<std::minus<>>(0, value);
+    } else {
+        return -value;
+    }
+}
+
+struct negation {
+    static constexpr auto apply(const auto& reading, const auto& operand) {
+        return if_known([](const auto& value) { return negated(value); }, operand.eval(reading));
+    }
+};
+
+struct magnitude {
+    static constexpr auto apply(const auto& reading, const auto& operand) {
+        const auto absolute = []<class T>(const T& value) {
+            const auto opposite = negated(value);
+            return value < T{} ? opposite : static_cast<decltype(opposite)>(value);
+        };
+        return if_known(absolute, operand.eval(reading));
+    }
+};
+
+struct existence {
+    static constexpr bool apply(const auto& reading, const auto& operand) { return is_known(operand.eval(reading)); }
+};
+
+struct fallback {
+    static constexpr auto apply(const auto& reading, const auto& wanted, const auto& otherwise) {
+        const auto first = wanted.eval(reading);
+        using common = common_value<known_type<decltype(first)>, known_type<decltype(otherwise.eval(reading))>>;
+        const auto convert = [](const auto& value) { return as_common<common>(value); };
+        using result = decltype(if_known(convert, otherwise.eval(reading)));
+        return is_known(first) ? result{convert(known(first))} : if_known(convert, otherwise.eval(reading));
+    }
+};
+
+template <class A, class B>
+concept operands = expression<A> || expression<B>;
+
+template <class A, operands<A> B>
+constexpr auto operator==(const A& a, const B& b) { return make_operation<comparison<std::equal_to<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator!=(const A& a, const B& b) { return make_operation<comparison<std::not_equal_to<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator<(const A& a, const B& b) { return make_operation<comparison<std::less<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator<=(const A& a, const B& b) { return make_operation<comparison<std::less_equal<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator>(const A& a, const B& b) { return make_operation<comparison<std::greater<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator>=(const A& a, const B& b) { return make_operation<comparison<std::greater_equal<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator+(const A& a, const B& b) { return make_operation<arithmetic<std::plus<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator-(const A& a, const B& b) { return make_operation<arithmetic<std::minus<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator*(const A& a, const B& b) { return make_operation<arithmetic<std::multiplies<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator/(const A& a, const B& b) { return make_operation<division<std::divides<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator%(const A& a, const B& b) { return make_operation<division<std::modulus<>>>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator&&(const A& a, const B& b) { return make_operation<both>(a, b); }
+template <class A, operands<A> B>
+constexpr auto operator||(const A& a, const B& b) { return make_operation<either>(a, b); }
+
+constexpr auto operator!(const expression auto& operand) { return make_operation<logical_not>(operand); }
+constexpr auto operator-(const expression auto& operand) { return make_operation<negation>(operand); }
+
+}  // namespace vigil::detail
+
+namespace vigil {
+
+constexpr auto abs(const detail::expression auto& operand) { return detail::make_operation<detail::magnitude>(operand); }
+
+// Whether the expression has a value.
+constexpr auto exists(const detail::expression auto& operand) {
+    return detail::make_operation<detail::existence>(operand);
+}
+
+constexpr auto value_or(const detail::expression auto& wanted, const auto& otherwise) {
+    return detail::make_operation<detail::fallback>(wanted, otherwise);
+}
+
+}  // namespace vigil

@@ -1,0 +1,230 @@
+// The leaves that read events: x[f], previous[f], and count, sum, min, max, first and last of a name that repeats.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vigil/condition/operators.hpp>
+#include <vigil/condition/scope.hpp>
+#include <vigil/core/field.hpp>
+
+namespace vigil::detail {
+
+template <class Field, class Event>
+auto read_field(const Event& event) {
+    return borrowed(Field{}(event));
+}
+
+template <class Field, class Event>
+auto read_field_if(const Event* event) {
+    using result = std::optional<known_type<decltype(read_field<Field>(*event))>>;
+    return event != nullptr ? result{read_field<Field>(*event)} : result{};
+}
+
+template <class Name, class Place>
+auto check_readable() {
+    static_assert(in_step<Name::text, Place::layers::template arity_of<Name> != arity::absent>,
+                  "this name can never be bound where it is read: read only earlier steps, and put a condition that "
+                  "spans branches on the whole.");
+}
+
+template <class Name, class Field>
+struct field_read : leaf<field_read<Name, Field>> {
+    template <class Own>
+    static constexpr inputs needs{.candidate = std::is_same_v<Name, Own>, .bound = !std::is_same_v<Name, Own>};
+
+    template <class Other, class Own>
+    static constexpr bool recalls = std::is_same_v<Other, Name> && !std::is_same_v<Name, Own>;
+
+    template <class Place, class Own>
+    static auto check() {
+        if constexpr (!std::is_same_v<Name, Own>) {
+            check_readable<Name, Place>();
+            static_assert(in_step<Name::text, Place::layers::template arity_of<Name> != arity::many>,
+                          "this name repeats, so x[f] does not say which event: use first, last, min, max or sum.");
+        }
+    }
+
+    template <class Reading>
+    static auto eval(const Reading& reading) {
+        constexpr arity bound = Reading::layers::template arity_of<Name>;
+        if constexpr (std::is_same_v<Name, typename Reading::own>) {
+            return read_field<Field>(reading.tested.event);
+        } else if constexpr (bound == arity::one) {
+            return read_field<Field>(reading.bound.template slot<Name>().latest());
+        } else if constexpr (bound == arity::optional) {
+            const auto& slot = reading.bound.template slot<Name>();
+            return read_field_if<Field>(slot.arrival() != 0 ? &slot.latest() : nullptr);
+        } else {
+            return read_field_if<Field, typename Name::event>(nullptr);
+        }
+    }
+};
+
+template <class Bindings, class Event>
+inline constexpr bool binds_type = false;
+template <class... Bindings, class Event>
+inline constexpr bool binds_type<types<Bindings...>, Event> = (std::is_same_v<typename Bindings::name::event, Event> || ...);
+
+template <class Field>
+struct previous_read : leaf<previous_read<Field>> {
+    static constexpr bool reads_previous = true;
+
+    template <class Own>
+    static constexpr inputs needs{.bound = true};
+
+    template <class Place, class Own>
+    static auto check() {
+        static_assert(!std::is_void_v<Own>, "previous needs a candidate event: use it in the where of a step.");
+        if constexpr (!std::is_void_v<Own>) {
+            constexpr bool opens_rule = Place::opens_rule;
+            static_assert(in_step<Own::text, !opens_rule>,
+                          "a step that opens the rule has no previous event: put a step before it.");
+            static_assert(in_step<Own::text, opens_rule || binds_type<typename Place::layers::all, typename Own::event>>,
+                          "no earlier step binds an event of this type, so previous has nothing to read: add one.");
+        }
+    }
+
+    template <class Reading>
+    static auto eval(const Reading& reading) {
+        if constexpr (std::is_void_v<typename Reading::own>) {
+            return std::optional<int>{};  // check() has refused this
+        } else {
+            arrival_number newest = 0;
+            return read_field_if<Field>(reading.bound.template latest<typename Reading::own::event>(newest));
+        }
+    }
+};
+
+struct previous_t {
+    template <any_field Field>
+    constexpr previous_read<Field> operator[](Field) const {
+        return {};
+    }
+};
+
+template <class Self, class Name, bool Costly>
+struct run_read : leaf<Self> {
+    template <class Own>
+    static constexpr inputs needs{.bound = true, .costly = Costly};
+
+    template <class Other, class Own>
+    static constexpr bool recalls = std::is_same_v<Other, Name>;
+
+    template <class Place, class Own>
+    static auto check() {
+        check_readable<Name, Place>();
+    }
+};
+
+template <class Name>
+struct count_read : run_read<count_read<Name>, Name, false> {
+    static std::int64_t eval(const auto& reading) {
+        std::int64_t total = 0;
+        reading.bound.template for_each_slot<Name>([&](const auto& slot) { total += std::ssize(slot.events()); });
+        return total;
+    }
+};
+
+template <class Name, class Field, bool First>
+struct end_read : run_read<end_read<Name, Field, First>, Name, false> {
+    static auto eval(const auto& reading) {
+        const typename Name::event* found = nullptr;
+        reading.bound.template for_each_slot<Name>([&](const auto& slot) {
+            if (slot.arrival() == 0 || (First && found != nullptr)) return;
+            found = First ? &slot.events().front() : &slot.latest();
+        });
+        return read_field_if<Field>(found);
+    }
+};
+
+template <class Name, class Field>
+void for_each_value(const auto& reading, auto&& visit) {
+    reading.bound.template for_each_slot<Name>([&](const auto& slot) {
+        for (const auto& event : slot.events()) {
+            if (const auto value = read_field<Field>(event); is_known(value)) visit(known(value));
+        }
+    });
+}
+
+template <class Name, class Field>
+using run_value = known_type<decltype(read_field<Field>(std::declval<const typename Name::event&>()))>;
+
+template <class Value>
+using sum_type = decltype(calculate<std::plus<>>(std::declval<Value>(), std::declval<Value>()));
+
+template <class Name, class Field>
+struct sum_read : run_read<sum_read<Name, Field>, Name, true> {
+    static auto eval(const auto& reading) {
+        sum_type<run_value<Name, Field>> total{};
+        for_each_value<Name, Field>(reading, [&](const auto& value) { total = calculate<std::plus<>>(total, value); });
+        return total;
+    }
+};
+
+// A NaN beats everything, so that the extreme does not depend on the order of the values.
+template <class Relation, class Value>
+constexpr bool more_extreme(const Value& challenger, const Value& holder) {
+    if constexpr (std::is_floating_point_v<Value>) {
+        if (challenger != challenger) return true;
+    }
+    return Relation{}(challenger, holder);
+}
+
+template <class Name, class Field, class Relation>
+struct extreme_read : run_read<extreme_read<Name, Field, Relation>, Name, true> {
+    static auto eval(const auto& reading) {
+        std::optional<run_value<Name, Field>> best;
+        for_each_value<Name, Field>(reading, [&](const auto& value) {
+            if (!best || more_extreme<Relation>(value, *best)) best = value;
+        });
+        return best;
+    }
+};
+
+// What event<T, "name"> is to a condition or a match.
+template <class T>
+concept named = requires { typename T::name::event; };
+
+}  // namespace vigil::detail
+
+namespace vigil {
+
+// previous[f] reads the latest readable event of the candidate's type.
+inline constexpr detail::previous_t previous{};
+
+template <detail::named Step>
+constexpr detail::count_read<typename Step::name> count(const Step&) {
+    return {};
+}
+
+template <detail::named Step>
+constexpr auto exists(const Step& step) {
+    return count(step) > 0;
+}
+
+template <class Name, class Field>
+constexpr detail::sum_read<Name, Field> sum(detail::field_read<Name, Field>) {
+    return {};
+}
+
+template <class Name, class Field>
+constexpr detail::extreme_read<Name, Field, std::less<>> min(detail::field_read<Name, Field>) {
+    return {};
+}
+
+template <class Name, class Field>
+constexpr detail::extreme_read<Name, Field, std::greater<>> max(detail::field_read<Name, Field>) {
+    return {};
+}
+
+template <class Name, class Field>
+constexpr detail::end_read<Name, Field, true> first(detail::field_read<Name, Field>) {
+    return {};
+}
+
+template <class Name, class Field>
+constexpr detail::end_read<Name, Field, false> last(detail::field_read<Name, Field>) {
+    return {};
+}
+
+}  // namespace vigil

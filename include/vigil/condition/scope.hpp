@@ -1,0 +1,115 @@
+// What a condition can read. Frames nest as blocks do in C++: a round or a branch has its own, inside the attempt's.
+#pragma once
+
+#include <vigil/condition/frame.hpp>
+
+namespace vigil::detail {
+
+struct no_layer {
+    using all = types<>;
+    template <class Name>
+    static constexpr arity arity_of = arity::absent;
+};
+
+// The names of one frame that can be bound by some point in a pattern, and the layer around it.
+template <class Visible, class Outer = no_layer>
+struct layer {
+    using visible = Visible;
+    using outer = Outer;
+    using all = joined<Visible, typename Outer::all>;
+
+    // As the innermost frame that shows the name has it.
+    template <class Name>
+    static constexpr arity arity_of =
+        arity_in<Visible, Name> != arity::absent ? arity_in<Visible, Name> : Outer::template arity_of<Name>;
+};
+
+struct no_frames {};
+
+template <class Frame, class Outer = no_frames>
+struct frame_chain {
+    Frame& inner;
+    [[no_unique_address]] Outer outer{};
+};
+
+template <class Layer = no_layer, class Frames = no_frames>
+struct scope {
+    using layers = Layer;
+
+    [[no_unique_address]] Frames frames;
+
+    // The innermost slot of a name that is visible.
+    template <class Name>
+    const auto& slot() const {
+        if constexpr (arity_in<typename Layer::visible, Name> != arity::absent) {
+            return slot_of<Name>(frames.inner);
+        } else {
+            return outer().template slot<Name>();
+        }
+    }
+
+    // Visits the slot of a name in each frame that shows it, from earlier events to later ones.
+    template <class Name>
+    void for_each_slot([[maybe_unused]] auto&& visit) const {
+        if constexpr (Layer::template arity_of<Name> != arity::absent) {
+            outer().template for_each_slot<Name>(visit);
+            if constexpr (arity_in<typename Layer::visible, Name> != arity::absent) visit(slot_of<Name>(frames.inner));
+        }
+    }
+
+    // The latest readable event of a type, or null. `newest` is the arrival to beat, and becomes that event's.
+    template <class Event>
+    const Event* latest(arrival_number& newest) const {
+        const Event* found = nullptr;
+        for_each_type<typename Layer::all>([&]<class Binding> {
+            if constexpr (std::is_same_v<typename Binding::name::event, Event>) {
+                for_each_slot<typename Binding::name>([&](const auto& each) {
+                    if (each.arrival() <= newest) return;
+                    newest = each.arrival();
+                    found = &each.latest();
+                });
+            }
+        });
+        return found;
+    }
+
+private:
+    auto outer() const { return scope<typename Layer::outer, decltype(frames.outer)>{frames.outer}; }
+};
+
+template <class Name>
+struct candidate {
+    using name = Name;
+    const typename Name::event& event;
+};
+
+struct no_candidate {
+    using name = void;
+};
+
+struct no_host {};
+
+// Everything that an expression is evaluated against. The host has the time, the key and the views.
+template <class Scope, class Candidate, class Host>
+struct reading {
+    using layers = typename Scope::layers;
+    using own = typename Candidate::name;
+
+    Scope bound;
+    Candidate tested;
+    const Host& host;
+};
+template <class Scope, class Candidate, class Host>
+reading(Scope, Candidate, const Host&) -> reading<Scope, Candidate, Host>;
+
+template <class Name>
+using event_reading = reading<scope<>, candidate<Name>, no_host>;
+
+// Enough for an expression that reads the event alone.
+template <class Name>
+event_reading<Name> reading_only(const typename Name::event& event) {
+    static constexpr no_host none;
+    return {{}, {event}, none};
+}
+
+}  // namespace vigil::detail

@@ -1,0 +1,63 @@
+// Events that rules emit or callbacks push, waiting for the current event to finish.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vigil/core/pool.hpp>
+#include <vigil/core/ring.hpp>
+#include <vigil/core/types.hpp>
+
+namespace vigil::detail {
+
+// An event of any type, so that a rule need not know the engine that it runs in.
+class parcel {
+public:
+    template <class Event>
+    parcel(block_pool& pool, Event&& event, std::size_t depth)
+        : room_(pool.slab_for(sizeof(event))), type_(&type_token<std::remove_cvref_t<Event>>), depth_(depth) {
+        using stored = std::remove_cvref_t<Event>;
+        ::new (static_cast<void*>(room_.data())) stored(std::forward<Event>(event));
+        destroy_ = [](void* held) { std::destroy_at(static_cast<stored*>(held)); };
+    }
+    parcel(parcel&&) noexcept = default;
+    ~parcel() {
+        if (room_.data() != nullptr) destroy_(room_.data());
+    }
+
+    // How many emitted events led to this one, itself included.
+    std::size_t depth() const { return depth_; }
+
+    template <class Event>
+    const Event* get_if() const {
+        return type_ == &type_token<Event> ? std::launder(reinterpret_cast<const Event*>(room_.data())) : nullptr;
+    }
+
+private:
+    block<std::byte> room_;
+    const char* type_;
+    void (*destroy_)(void*) = nullptr;
+    std::size_t depth_;
+};
+
+class backlog {
+public:
+    bool empty() const { return parcels_.empty(); }
+
+    template <class Event>
+    void add(Event&& event, std::size_t depth) {
+        parcels_.push(pool_, pool_, std::forward<Event>(event), depth);
+    }
+
+    parcel take() {
+        parcel oldest = std::move(parcels_.front());
+        parcels_.pop();
+        return oldest;
+    }
+
+private:
+    block_pool pool_;
+    ring<parcel> parcels_;
+};
+
+}  // namespace vigil::detail

@@ -1,0 +1,64 @@
+// What the rules of one engine share: the clock, the backlog and the errors.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vigil/core/backlog.hpp>
+#include <vigil/core/faults.hpp>
+#include <vigil/core/label.hpp>
+#include <vigil/core/time.hpp>
+
+namespace vigil::detail {
+
+struct engine_core {
+    timestamp now = dawn;
+    timestamp quiet_until = dawn;  // no timer is due before this, and no time before it is too far ahead
+    bool busy = false;
+    bool unfinished = false;  // the backlog or the errors need attention
+    std::size_t depth = 0;    // of the event being taken, in its chain of emitted events
+    std::size_t depth_limit = 1000;
+    std::string_view acting_rule;  // whose callback is running
+    backlog waiting;
+    fault_log faults;
+
+    void wake_by(timestamp due) { quiet_until = std::min(quiet_until, due); }
+
+    void fail(error_kind kind, std::string_view rule, const std::string& problem) {
+        unfinished = true;
+        faults.add(kind, rule, problem);
+    }
+
+    // Runs the user's code. What it throws becomes an error of the rule, and the engine goes on.
+    template <class Action>
+    [[gnu::always_inline]] void guard(error_kind kind, const std::string& rule, Action&& action) {
+        attempt_to(action, [&] {
+            unfinished = true;
+            faults.add_current_exception(kind, rule);
+        });
+    }
+
+    template <class Event>
+    void post(Event&& event) {
+        if (depth >= depth_limit) [[unlikely]] return cut_chain(type_name<std::remove_cvref_t<Event>>());
+        unfinished = true;
+        waiting.add(std::forward<Event>(event), depth + 1);
+    }
+
+private:
+    [[gnu::cold, gnu::noinline]] void cut_chain(std::string_view event) {
+        fail(error_kind::chain_limit, acting_rule,
+             fmt::format("a chain of emitted events is more than {} deep, so a {} was cut from it; look for rules "
+                         "that feed each other, or raise max_chain_depth",
+                         depth_limit, event));
+    }
+};
+
+// What one rule has of its own, whatever its pattern.
+struct workspace {
+    std::string name;
+    block_pool pool;
+};
+
+}  // namespace vigil::detail

@@ -1,0 +1,114 @@
+// What can go wrong, and how it is held back until the engine is whole again.
+#pragma once
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+#include <vigil/core/time.hpp>
+
+namespace vigil {
+
+enum class error_kind {
+    invalid_rule,     // a duration, count or name that cannot be right
+    late_event,       // older than the engine's time
+    far_ahead,        // further ahead of the engine's time than is plausible
+    attempt_limit,    // an attempt was not opened
+    chain_limit,      // a chain of emitted events was cut
+    condition_threw,  // or a field, a computed duration or an aggregate did
+    callback_threw,
+};
+
+class error : public std::runtime_error {
+public:
+    error(error_kind kind, std::string_view rule, const std::string& problem, std::exception_ptr thrown = {})
+        : std::runtime_error(rule.empty() ? problem : fmt::format("rule \"{}\": {}", rule, problem)),
+          kind_(kind),
+          rule_(rule),
+          thrown_(std::move(thrown)) {}
+
+    // The first of several errors, standing for all `count` of them.
+    error(const error& first, std::vector<error> others, std::size_t count)
+        : std::runtime_error(fmt::format("{} (and {} more)", first.what(), count - 1)),
+          kind_(first.kind_),
+          rule_(first.rule_),
+          thrown_(first.thrown_),
+          others_(std::move(others)) {}
+
+    error_kind kind() const { return kind_; }
+    // Empty when no one rule is concerned, as with a late event.
+    const std::string& rule() const { return rule_; }
+    // What the user's code threw, if it did.
+    const std::exception_ptr& thrown() const { return thrown_; }
+    const std::vector<error>& others() const { return others_; }
+
+private:
+    error_kind kind_;
+    std::string rule_;
+    std::exception_ptr thrown_;
+    std::vector<error> others_;
+};
+
+namespace detail {
+
+template <class Exception>
+[[noreturn, gnu::cold, gnu::noinline]] void raise(const Exception& problem) {
+#if __cpp_exceptions
+    throw problem;
+#else
+    std::fprintf(stderr, "vigil: %s\n", problem.what());
+    std::abort();
+#endif
+}
+
+template <class Exception>
+[[noreturn, gnu::cold, gnu::noinline]] void raise(const char* problem) {
+    raise(Exception{problem});
+}
+
+// Runs the user's code; `on_throw` is called while its exception is the current one.
+template <class Action, class OnThrow>
+[[gnu::always_inline]] inline void attempt_to(Action&& action, [[maybe_unused]] OnThrow&& on_throw) {
+#if __cpp_exceptions
+    try {
+        action();
+    } catch (...) {
+        on_throw();
+    }
+#else
+    action();
+#endif
+}
+
+[[gnu::cold]] inline std::string current_exception_text() {
+#if __cpp_exceptions
+    try {
+        throw;
+    } catch (const std::exception& thrown) {
+        return thrown.what();
+    } catch (...) {
+        return "something that is not a std::exception";
+    }
+#else
+    return {};
+#endif
+}
+
+// ISO 8601 in UTC. fmt 9 would print local time and drop the fraction.
+inline std::string iso_time(timestamp time) {
+    constexpr std::int64_t per_second = 1'000'000'000;
+    const std::int64_t count = time.time_since_epoch().count();
+    const std::int64_t borrow = count % per_second < 0 ? 1 : 0;
+    return fmt::format("{:%FT%T}.{:09}Z", fmt::gmtime(count / per_second - borrow),
+                       count % per_second + borrow * per_second);
+}
+
+}  // namespace detail
+}  // namespace vigil

@@ -1,0 +1,57 @@
+// The errors of one call to the engine, kept until that call has done all its work.
+#pragma once
+
+#include <exception>
+#include <functional>
+#include <string_view>
+#include <utility>
+#include <vector>
+#include <vigil/core/error.hpp>
+
+namespace vigil::detail {
+
+class fault_log {
+public:
+    bool needs_raising() const { return count_ != 0 || handler_threw_; }
+    void set_handler(std::function<void(const error&)> handler) { handler_ = std::move(handler); }
+
+    [[gnu::cold, gnu::noinline]] void add(error_kind kind, std::string_view rule, const std::string& problem,
+                                          std::exception_ptr thrown = {}) {
+        ++count_;
+        if (handler_ || errors_.size() < most_in_one_exception) errors_.emplace_back(kind, rule, problem, std::move(thrown));
+    }
+
+    [[gnu::cold, gnu::noinline]] void add_current_exception(error_kind kind, std::string_view rule) {
+        const char* const culprit = kind == error_kind::callback_threw ? "a callback" : "a condition or field";
+        add(kind, rule, fmt::format("{} threw: {}", culprit, current_exception_text()), std::current_exception());
+    }
+
+    // Gives the errors so far to the host's handler, if it has one. What the handler throws waits for raise_any().
+    [[gnu::noinline]] void hand_over() {
+        if (!handler_ || count_ == 0) return;
+        count_ = 0;
+        for (const error& problem : std::exchange(errors_, {})) {
+            attempt_to([&] { handler_(problem); },
+                       [&] { handler_threw_ = handler_threw_ ? handler_threw_ : std::current_exception(); });
+        }
+    }
+
+    [[gnu::noinline]] void raise_any() {
+        if (handler_threw_) std::rethrow_exception(std::exchange(handler_threw_, {}));
+        if (count_ == 0) return;
+        std::vector<error> errors = std::exchange(errors_, {});
+        const std::size_t count = std::exchange(count_, 0);
+        if (count == 1) raise(errors.front());
+        raise(error{errors.front(), {errors.begin() + 1, errors.end()}, count});
+    }
+
+private:
+    static constexpr std::size_t most_in_one_exception = 100;
+
+    std::size_t count_ = 0;
+    std::vector<error> errors_;
+    std::function<void(const error&)> handler_;
+    std::exception_ptr handler_threw_;
+};
+
+}  // namespace vigil::detail

@@ -1,0 +1,90 @@
+// A row of state per key. Rows never move, and a key that has none reads as a vacant row.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vigil/core/code.hpp>
+#include <vigil/core/hash_chains.hpp>
+#include <vigil/core/pool.hpp>
+
+namespace vigil::detail {
+
+// A key with its code, worked out once for all the tables that it is looked up in.
+template <class Key>
+struct coded {
+    const Key& key;
+    std::uint64_t code = code_of(key);
+};
+
+template <class Key, class Row>
+class key_table {
+public:
+    // Whether a key is present is hard to predict. The vacant row lets a caller ask its real question without asking that.
+    struct row : chain_hook, Row {
+        row() {}  // NOLINT(*-equals-default): defaulted, it would zero the whole row first
+    };
+
+    key_table() = default;
+    ~key_table() { clear(); }
+
+    std::size_t size() const { return chains_.size(); }
+    row& vacant() const { return vacant_; }
+    bool is_vacant(const row& found) const { return &found == &vacant_; }
+    static const Key& key_of(const row& present) { return static_cast<const node&>(present).key; }
+    static coded<Key> coded_key_of(const row& present) { return {key_of(present), present.code}; }
+
+    row& find(coded<Key> key) const {
+        row* found = &as_row(chains_.find(key.code));
+        if constexpr (!exact_code<Key>) {
+            while (!is_vacant(*found) && !same_value(key_of(*found), key.key)) {
+                found = &as_row(hash_chains::find_next(*found));
+            }
+        }
+        return *found;
+    }
+
+    row& insert(coded<Key> key) {
+        node& added = nodes_.create(key.key);
+        chains_.insert(added, key.code);
+        return added;
+    }
+
+    row& find_or_insert(coded<Key> key) {
+        row& found = find(key);
+        return is_vacant(found) ? insert(key) : found;
+    }
+
+    void erase(row& present) {
+        chains_.erase(present);
+        nodes_.destroy(static_cast<node&>(present));
+    }
+
+    void clear() {
+        for_each([&](row& present) { erase(present); });
+    }
+
+    // In no particular order. `visit` may erase the row that it is given.
+    template <class Visit>
+    void for_each(Visit&& visit) const {
+        if (size() != 0) chains_.for_each([&](chain_hook& hook) { visit(as_row(hook)); });
+    }
+
+    void reserve(std::size_t keys) {
+        nodes_.reserve(keys);
+        chains_.reserve(keys);
+    }
+
+private:
+    struct node : row {
+        explicit node(const Key& value) : key(value) {}  // NOLINT(*-pass-by-value): the caller keeps its key
+        Key key;
+    };
+
+    static row& as_row(chain_hook& hook) { return static_cast<row&>(hook); }
+
+    mutable row vacant_;
+    hash_chains chains_{vacant_};
+    object_pool<node> nodes_;
+};
+
+}  // namespace vigil::detail

@@ -1,0 +1,111 @@
+// How a key is made from the fields of an event, whichever of several types it has.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <vigil/core/code.hpp>
+#include <vigil/core/field.hpp>
+
+namespace vigil::detail {
+
+struct no_common_type {
+    int unused;
+};
+
+// The type that holds any of these values, and owns what it holds.
+template <class... Values>
+auto pick_common_value() {
+    if constexpr (((text_size<Values> != 0) && ...)) {
+        return std::type_identity<fixed_text<std::max({text_size<Values>...})>>{};
+    } else if constexpr ((textual<Values> && ...)) {
+        return std::type_identity<std::string>{};
+    } else if constexpr ((std::is_integral_v<Values> && ...) && (std::is_signed_v<Values> || ...) &&
+                         (std::is_unsigned_v<Values> || ...)) {
+        return std::type_identity<std::int64_t>{};
+    } else if constexpr (requires { typename std::common_type_t<Values...>; }) {
+        return std::common_type<Values...>{};
+    } else {
+        return std::type_identity<no_common_type>{};
+    }
+}
+
+template <class... Values>
+using common_value = typename decltype(pick_common_value<Values...>())::type;
+
+template <class Field, class Events>
+struct common_field;
+template <class Field, class... Events>
+struct common_field<Field, types<Events...>> {
+    using type = common_value<field_value<Field, Events>...>;
+    static_assert(for_type<Field, !std::is_same_v<type, no_common_type>>,
+                  "this field has unrelated types in different events: convert one with a lambda in field<...>.");
+};
+
+template <class Common, class Value>
+Common as_common(Value&& value) {
+    if constexpr (text_size<Common> != 0 && !std::is_same_v<Common, std::remove_cvref_t<Value>>) {
+        return Common{value.view().data(), value.view().size()};
+    } else if constexpr (std::is_same_v<Common, std::string> && text_size<std::remove_cvref_t<Value>> != 0) {
+        return Common{value.view()};
+    } else {
+        return static_cast<Common>(std::forward<Value>(value));
+    }
+}
+
+// One field gives a key of its own type; none or several give a std::tuple.
+template <class Fields, class Events>
+class keying;
+
+template <class... Fields, class Events>
+class keying<types<Fields...>, Events> {
+    template <class Field>
+    using part = typename common_field<Field, Events>::type;
+
+    static_assert((codable<part<Fields>> && ...),
+                  "a key of this type cannot be hashed: give it operator== and a std::hash, or key on its members.");
+
+public:
+    using fields = types<Fields...>;
+    using key = std::conditional_t<sizeof...(Fields) == 1, front_of<types<part<Fields>..., void>>,
+                                   std::tuple<part<Fields>...>>;
+
+    template <class Event>
+    static constexpr bool covers = (Fields::template covers<Event> && ...);
+
+    // A key that owns memory is lent, by the event or from a copy that keeps its capacity, until the next call.
+    template <class Event>
+    decltype(auto) of(const Event& event) const {
+        if constexpr (std::is_trivially_destructible_v<key>) {
+            return key(as_common<part<Fields>>(Fields{}(event))...);
+        } else if constexpr (sizeof...(Fields) == 1 && (std::is_same_v<decltype(Fields{}(event)), const key&> && ...)) {
+            return (Fields{}(event), ...);
+        } else {
+            if (!lent_) {
+                lent_.emplace(as_common<part<Fields>>(Fields{}(event))...);
+            } else if constexpr (sizeof...(Fields) == 1) {
+                assign(*lent_, Fields{}(event)...);
+            } else {
+                std::apply([&](auto&... parts) { (assign(parts, Fields{}(event)), ...); }, *lent_);
+            }
+            return static_cast<const key&>(*lent_);
+        }
+    }
+
+private:
+    template <class Part, class Value>
+    static void assign(Part& target, const Value& value) {
+        if constexpr (std::is_same_v<Part, std::string>) {
+            target.assign(std::string_view(value));
+        } else {
+            target = as_common<Part>(value);
+        }
+    }
+
+    [[no_unique_address]] mutable only_if<!std::is_trivially_destructible_v<key>, std::optional<key>> lent_;
+};
+
+}  // namespace vigil::detail

@@ -1,0 +1,146 @@
+// Memory that is recycled, so that a warm rule never calls the allocator.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstring>
+#include <memory>
+#include <new>
+#include <utility>
+#include <vector>
+
+namespace vigil::detail {
+
+// Blocks of one size. They never move, and the last one given back is the next one taken, while it is still cached.
+class slab {
+public:
+    static constexpr std::size_t alignment = 128;
+
+    explicit slab(std::size_t block_size = 0) : block_size_(block_size) {}
+
+    void* take() {
+        if (free_ == nullptr) [[unlikely]] grow();
+        return std::exchange(free_, free_->next);
+    }
+
+    void give_back(void* block) { free_ = ::new (block) free_block{free_}; }
+
+    void reserve(std::size_t blocks) {
+        if (blocks > capacity_) add_chunk(blocks - capacity_);
+    }
+
+    std::size_t block_size() const { return block_size_; }
+
+private:
+    struct free_block {
+        free_block* next;
+    };
+    struct release {
+        void operator()(std::byte* chunk) const { ::operator delete(chunk, std::align_val_t{alignment}); }
+    };
+
+    // Chunks double up to a size whose first touch is still too short to be a pause.
+    [[gnu::noinline]] void grow() {
+        constexpr std::size_t largest_chunk = std::size_t{32} * 1024;
+        add_chunk(std::max<std::size_t>(1, std::min(capacity_, largest_chunk / block_size_)));
+    }
+
+    void add_chunk(std::size_t blocks) {
+        chunks_.emplace_back();
+        chunks_.back().reset(static_cast<std::byte*>(::operator new(blocks * block_size_, std::align_val_t{alignment})));
+        for (std::size_t i = blocks; i-- > 0;) give_back(chunks_.back().get() + i * block_size_);
+        capacity_ += blocks;
+    }
+
+    free_block* free_ = nullptr;
+    std::size_t block_size_;
+    std::size_t capacity_ = 0;
+    std::vector<std::unique_ptr<std::byte, release>> chunks_;
+};
+
+// The owner destroys every object before the pool goes.
+template <class T>
+class object_pool {
+public:
+    template <class... Arguments>
+    T& create(Arguments&&... arguments) {
+        static_assert(alignof(T) <= slab::alignment);
+        return *::new (blocks_.take()) T(std::forward<Arguments>(arguments)...);
+    }
+
+    void destroy(T& object) {
+        object.~T();
+        blocks_.give_back(&object);
+    }
+
+    void reserve(std::size_t objects) { blocks_.reserve(objects); }
+
+private:
+    slab blocks_{std::max(sizeof(T), sizeof(void*))};
+};
+
+// A slab for each power of two.
+class block_pool {
+public:
+    block_pool() {
+        for (std::size_t i = 0; i < slabs_.size(); ++i) slabs_[i] = slab{smallest << i};
+    }
+    block_pool(const block_pool&) = delete;
+    block_pool& operator=(const block_pool&) = delete;
+
+    slab& slab_for(std::size_t bytes) { return slabs_[static_cast<std::size_t>(std::bit_width((bytes - 1) / smallest))]; }
+
+private:
+    static constexpr std::size_t smallest = 32;
+
+    std::array<slab, 36> slabs_;
+};
+
+// Uninitialised room for elements of T. It remembers its slab, so that whatever holds one needs no pool to die.
+template <class T>
+class block {
+public:
+    block() = default;
+    explicit block(slab& home) : data_(static_cast<T*>(home.take())), home_(&home) {
+        static_assert(alignof(T) <= slab::alignment);
+    }
+    block(block&& other) noexcept : data_(std::exchange(other.data_, nullptr)), home_(other.home_) {}
+    block& operator=(block&& other) noexcept {
+        std::swap(data_, other.data_);
+        std::swap(home_, other.home_);
+        return *this;
+    }
+    ~block() {
+        if (data_ != nullptr) home_->give_back(data_);
+    }
+
+    T* data() const { return data_; }
+    block twin() const { return data_ == nullptr ? block{} : block{*home_}; }
+
+private:
+    T* data_ = nullptr;
+    slab* home_ = nullptr;
+};
+
+// Lets a standard container draw on a block_pool.
+template <class T>
+struct pool_allocator {
+    using value_type = T;
+
+    block_pool* pool;
+
+    explicit pool_allocator(block_pool& source) : pool(&source) {}
+    template <class Other>
+    pool_allocator(const pool_allocator<Other>& other) : pool(other.pool) {}  // NOLINT(*-explicit-*): rebinding
+
+    T* allocate(std::size_t count) { return static_cast<T*>(slab_for(count).take()); }
+    void deallocate(T* elements, std::size_t count) { slab_for(count).give_back(static_cast<void*>(elements)); }
+    bool operator==(const pool_allocator&) const = default;
+
+private:
+    slab& slab_for(std::size_t count) { return pool->slab_for(count * sizeof(T)); }  // NOLINT(*-sizeof-expression)
+};
+
+}  // namespace vigil::detail

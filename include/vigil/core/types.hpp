@@ -1,0 +1,132 @@
+// Lists of types, and the few operations on them that patterns need.
+#pragma once
+
+#include <boost/hana/at.hpp>
+#include <boost/hana/basic_tuple.hpp>
+#include <boost/hana/concat.hpp>
+#include <boost/hana/for_each.hpp>
+#include <boost/hana/fwd/type.hpp>
+#include <boost/hana/unpack.hpp>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+namespace vigil::detail {
+
+namespace hana = boost::hana;
+
+template <class... Ts>
+using tuple = hana::basic_tuple<Ts...>;
+
+template <class... Ts>
+using types = tuple<hana::basic_type<Ts>...>;
+
+// An absent member. Tags keep two of them from needing addresses of their own.
+template <class Tag = void>
+struct nothing {
+    bool operator==(const nothing&) const = default;
+};
+
+template <bool Present, class T>
+using only_if = std::conditional_t<Present, T, nothing<T>>;
+
+template <class... Lists>
+struct join {
+    using type = types<>;
+};
+template <class List>
+struct join<List> {
+    using type = List;
+};
+template <class... As, class... Bs, class... Rest>
+struct join<tuple<As...>, tuple<Bs...>, Rest...> : join<tuple<As..., Bs...>, Rest...> {};
+
+template <class... Lists>
+using joined = typename join<Lists...>::type;
+
+template <bool Keep, class... Ts>
+using types_if = std::conditional_t<Keep, types<Ts...>, types<>>;
+
+template <class List>
+struct list_traits;
+template <class... Ts>
+struct list_traits<types<Ts...>> {
+    static constexpr std::size_t size = sizeof...(Ts);
+
+    template <class T>
+    static constexpr std::size_t count = (std::size_t{0} + ... + std::size_t{std::is_same_v<T, Ts>});
+
+    template <class T>
+    static constexpr std::size_t index = [] {
+        std::size_t before = 0;
+        static_cast<void>(((std::is_same_v<T, Ts> || (++before, false)) || ...));
+        return before;
+    }();
+
+    template <template <class...> class Target>
+    using apply = Target<Ts...>;
+
+    template <template <class> class Expand>
+    using flat_map = joined<Expand<Ts>...>;
+};
+
+template <class List>
+inline constexpr std::size_t size_of = list_traits<List>::size;
+
+template <class List, class T>
+inline constexpr std::size_t count_in = list_traits<List>::template count<T>;
+
+template <class List, class T>
+inline constexpr bool has = count_in<List, T> != 0;
+
+template <class List, class T>
+inline constexpr std::size_t index_in = list_traits<List>::template index<T>;
+
+template <class List, template <class...> class Target>
+using applied = typename list_traits<List>::template apply<Target>;
+
+// Joins the lists that Expand makes of the elements: a map and a filter in one.
+template <class List, template <class> class Expand>
+using flat_map = typename list_traits<List>::template flat_map<Expand>;
+
+template <std::size_t I, class... Ts>
+using nth = std::remove_cvref_t<decltype(hana::at_c<I>(std::declval<tuple<Ts...>&>()))>;
+
+template <class List>
+struct first_type;
+template <class T, class... Rest>
+struct first_type<types<T, Rest...>> {
+    using type = T;
+};
+template <class List>
+using front_of = typename first_type<List>::type;
+
+template <class List, class Seen = types<>>
+struct deduplicate {
+    using type = Seen;
+};
+template <class T, class... Rest, class Seen>
+struct deduplicate<types<T, Rest...>, Seen> : deduplicate<types<Rest...>, joined<Seen, types_if<!has<Seen, T>, T>>> {};
+
+template <class List>
+using distinct = typename deduplicate<List>::type;
+
+// Calls `visit.template operator()<T>()` for each T of the list, in order.
+template <class List, class Visit>
+[[gnu::always_inline]] constexpr void for_each_type(Visit&& visit) {
+    [&]<class... Ts>(types<Ts...>*) { (visit.template operator()<Ts>(), ...); }(static_cast<List*>(nullptr));
+}
+
+// Calls `visit.template operator()<I>()` for each I below Count, in order.
+template <std::size_t Count, class Visit>
+[[gnu::always_inline]] constexpr void for_each_index(Visit&& visit) {
+    [&]<std::size_t... Is>(std::index_sequence<Is...>) {
+        (visit.template operator()<Is>(), ...);
+    }(std::make_index_sequence<Count>{});
+}
+
+// Stands for T where a type must be told at run time, without RTTI.
+template <class T>
+inline char type_token = 0;
+
+}  // namespace vigil::detail

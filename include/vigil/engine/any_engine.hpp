@@ -1,0 +1,225 @@
+// any_engine<Events...>: the engine with a type that can be named, whose rules come and go while it runs.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+#include <vigil/engine/engine.hpp>
+
+namespace vigil {
+namespace detail {
+
+class any_detector {
+public:
+    using handler = void (*)(any_detector&, const void* event, engine_core&);
+
+    any_detector() = default;
+    any_detector(const any_detector&) = delete;
+    any_detector& operator=(const any_detector&) = delete;
+    virtual ~any_detector() = default;
+
+    // Event types go by their index among the engine's. The handler is null for one that the rule does not hear.
+    virtual handler handler_for(std::size_t type) const = 0;
+    virtual void load(const void* event, std::size_t type, engine_core& core) = 0;
+
+    virtual const std::string& name() const = 0;
+    virtual void silence() = 0;
+    virtual void on_instant(engine_core& core) = 0;
+    virtual timestamp next_due() = 0;
+    virtual void tidy(timestamp now) = 0;
+    virtual std::size_t pending(timestamp now) = 0;
+    virtual std::size_t keys(timestamp now) = 0;
+    virtual void reserve(std::size_t attempts, std::size_t keys) = 0;
+};
+
+template <class Rule, class Events>
+class erased_detector final : public any_detector {
+public:
+    explicit erased_detector(Rule rule) : inner_(std::move(rule)) {}
+
+    handler handler_for(std::size_t type) const override {
+        handler found = nullptr;
+        for_each_type<typename detector<Rule>::events>([&]<class Event> {
+            static_assert(for_type<Event, has<Events, Event>>,
+                          "the rule hears an event type that this any_engine does not list: add it to any_engine<...>.");
+            if (type == index_in<Events, Event>) found = &handle<Event>;
+        });
+        return found;
+    }
+
+    void load(const void* event, std::size_t type, engine_core& core) override {
+        for_each_type<distinct<typename detector<Rule>::loadable_events>>([&]<class Event> {
+            if (type == index_in<Events, Event>) inner_.load(*static_cast<const Event*>(event), core);
+        });
+    }
+
+    const std::string& name() const override { return inner_.name(); }
+    void silence() override { inner_.silence(); }
+    void on_instant(engine_core& core) override { inner_.on_instant(core); }
+    timestamp next_due() override { return inner_.next_due(); }
+    void tidy(timestamp now) override { inner_.tidy(now); }
+    std::size_t pending(timestamp now) override { return inner_.pending(now); }
+    std::size_t keys(timestamp now) override { return inner_.keys(now); }
+    void reserve(std::size_t attempts, std::size_t keys) override { inner_.reserve(attempts, keys); }
+
+private:
+    template <class Event>
+    static void handle(any_detector& self, const void* event, engine_core& core) {
+        static_cast<erased_detector&>(self).inner_.on_event(*static_cast<const Event*>(event), core);
+    }
+
+    detector<Rule> inner_;
+};
+
+// A callback may change the rules while they are being walked. So a removed rule falls silent at once, but leaves
+// the routes only between events, which is also when an added one joins them.
+template <class... Events>
+class open_rules {
+    using owned = std::unique_ptr<any_detector>;
+
+public:
+    using events = types<Events...>;
+
+    bool contains(std::string_view name) const { return position_of(name) != rules_.size(); }
+    std::size_t size() const { return rules_.size(); }
+
+    // In place of the rule of that name, or else last.
+    void put(owned added) {
+        if (attempts_ != 0 || keys_ != 0) added->reserve(attempts_, keys_);
+        const std::size_t position = position_of(added->name());
+        if (position == rules_.size()) {
+            rules_.push_back(std::move(added));
+        } else {
+            retire(std::exchange(rules_[position], std::move(added)));
+        }
+        changed_ = true;
+    }
+
+    bool remove(std::string_view name) {
+        const auto found = rules_.begin() + static_cast<std::ptrdiff_t>(position_of(name));
+        if (found == rules_.end()) return false;
+        retire(std::move(*found));
+        rules_.erase(found);
+        changed_ = true;
+        return true;
+    }
+
+    void apply_changes() {
+        if (!std::exchange(changed_, false)) return;
+        running_.clear();
+        for (auto& route : routes_) route.clear();
+        for (const owned& rule : rules_) {
+            running_.push_back(rule.get());
+            for (std::size_t type = 0; type < routes_.size(); ++type) {
+                if (const auto handler = rule->handler_for(type)) routes_[type].push_back({handler, rule.get()});
+            }
+        }
+        retired_.clear();
+    }
+
+    void for_each(const auto& visit) {
+        for (any_detector* rule : running_) visit(*rule);
+    }
+
+    template <class Event>
+    void dispatch([[maybe_unused]] const Event& event, [[maybe_unused]] engine_core& core) {
+        if constexpr (has<events, Event>) {
+            for (const listener& each : routes_[index_in<events, Event>]) each.handle(*each.rule, &event, core);
+        }
+    }
+
+    template <class Event>
+    void load(const Event& event, engine_core& core) {
+        static_assert(for_type<Event, has<events, Event>>, "this any_engine does not list this event type: add it to any_engine<...>.");
+        for_each([&](any_detector& rule) { rule.load(&event, index_in<events, Event>, core); });
+    }
+
+    void reserve(std::size_t attempts, std::size_t keys) {
+        attempts_ = attempts;
+        keys_ = keys;
+        for_each([&](any_detector& rule) { rule.reserve(attempts, keys); });
+    }
+
+private:
+    struct listener {
+        any_detector::handler handle;
+        any_detector* rule;
+    };
+
+    std::size_t position_of(std::string_view name) const {
+        const auto found = std::find_if(rules_.begin(), rules_.end(), [&](const owned& rule) { return rule->name() == name; });
+        return static_cast<std::size_t>(found - rules_.begin());
+    }
+
+    void retire(owned removed) {
+        removed->silence();
+        retired_.push_back(std::move(removed));
+    }
+
+    std::array<std::vector<listener>, sizeof...(Events)> routes_;
+    std::vector<any_detector*> running_;
+    std::vector<owned> rules_;
+    std::vector<owned> retired_;
+    bool changed_ = false;
+    std::size_t attempts_ = 0;
+    std::size_t keys_ = 0;
+};
+
+}  // namespace detail
+
+template <class... Events>
+class any_engine : public detail::basic_engine<detail::open_rules<Events...>> {
+public:
+    template <detail::any_rule... Rules>
+    explicit(sizeof...(Rules) != 0) any_engine(Rules... rules) : detail::basic_engine<detail::open_rules<Events...>>(std::in_place) {
+        (add(std::move(rules)), ...);
+    }
+
+    // The rule sees the events after the current one. Throws `error` if its name is taken.
+    template <class Rule>
+    void add(Rule rule) {
+        auto added = detail::checked(std::move(rule));
+        detail::validator{added.name}.require(!contains(added.name), "its name", "is taken: choose another, or call replace");
+        put(std::move(added));
+    }
+
+    // The new rule takes the old one's place in the order, and starts empty. Throws `error` if no rule has its name.
+    template <class Rule>
+    void replace(Rule rule) {
+        auto added = detail::checked(std::move(rule));
+        detail::validator{added.name}.require(contains(added.name), "no rule", "has this name, so none was replaced: call add");
+        put(std::move(added));
+    }
+
+    // Drops the rule with its attempts and timers. Returns whether there was one.
+    bool remove(std::string_view name) {
+        const bool removed = this->rules().remove(name);
+        commit();
+        return removed;
+    }
+
+    bool contains(std::string_view name) const { return this->rules().contains(name); }
+    std::size_t size() const { return this->rules().size(); }
+
+private:
+    template <class Rule>
+    void put(Rule rule) {
+        this->rules().put(std::make_unique<detail::erased_detector<Rule, detail::types<Events...>>>(std::move(rule)));
+        commit();
+    }
+
+    void commit() {
+        if (this->core().busy) {
+            this->core().unfinished = true;
+        } else {
+            this->rules().apply_changes();
+        }
+    }
+};
+
+}  // namespace vigil

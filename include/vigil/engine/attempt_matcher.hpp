@@ -1,0 +1,305 @@
+// The general way to run a pattern: an attempt per opening event, moved by the inputs that its indexes let through.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <utility>
+#include <vector>
+#include <vigil/engine/attempt_store.hpp>
+#include <vigil/engine/running_rule.hpp>
+
+namespace vigil::detail {
+
+// One attempt's look at one input.
+template <class Rule>
+struct turn : rule_host<Rule> {
+    arrival_number number;
+    std::uint64_t passed_bits;
+    bool allowed_to_bind = true;
+    bool split_requested = false;
+    bool resuming_split = false;
+
+    template <class Step>
+    static constexpr bool has_screened = has<typename plan<Rule>::screened, Step> && plan<Rule>::template is_unique<Step>;
+
+    template <class Step>
+    bool passed() const {
+        return (passed_bits & plan<Rule>::template bit_of<Step>) != 0;
+    }
+
+    arrival_number arrival() const { return number; }
+    bool may_bind() const { return Rule::policy != overlap::oldest_first || allowed_to_bind; }
+    void request_split() { split_requested = true; }
+    bool is_split() const { return resuming_split; }
+};
+
+// An agenda that notes which step an attempt stopped at.
+struct furthest_step {
+    std::string_view name;
+
+    static void wake_at(timestamp) {}
+
+    template <class Step, class Context>
+    void listen(const Step&, const Context&) {
+        if (!Context::place::is(role::forbidden) && !Step::name::text.view().empty()) name = Step::name::text.view();
+    }
+};
+
+template <class Rule>
+class attempt_matcher {
+    using rule_plan = plan<Rule>;
+    using store = attempt_store<Rule>;
+    using attempt = typename store::attempt;
+    using partition = typename store::partition;
+    using key = typename keying_of<Rule>::key;
+
+    static constexpr overlap policy = Rule::policy;
+    static constexpr std::uint64_t everything = ~std::uint64_t{0};
+
+public:
+    explicit attempt_matcher(running_rule<Rule>& running) : running_(running), store_(running.root(), running.space.pool) {}
+
+    template <class Event>
+    void on_event(const Event& event, engine_core& core) {
+        const std::uint64_t passed = screen(event, core);
+        if (passed == 0) return;
+        if constexpr (rule_plan::template is_broadcast<Event>) {
+            store_.find_waiting(event, passed, store_.partitions().vacant(), nullptr, guard_of(core), candidates_);
+            if (!candidates_.empty()) advance_across_keys(event, passed, core);
+        } else {
+            running_.with_key(event, core, [&](coded<key> owner) { on_keyed(event, passed, owner, core); });
+        }
+    }
+
+    void on_instant(engine_core& core) {
+        store_.find_due(core.now, candidates_);
+        if constexpr (rule_plan::watches_views) {
+            running_.watches.for_each_changed([&](coded<key> owner) {
+                store_.find_waiting(instant{}, everything, store_.partitions().find(owner), &owner, guard_of(core), candidates_);
+            });
+        }
+        if (!candidates_.empty()) advance_across_keys(instant{}, everything, core);
+        if constexpr (rule_plan::template bits_for<typename rule_plan::openers, instant> != 0) {
+            running_.watches.for_each_changed([&](coded<key> owner) {
+                advance(instant{}, everything, owner, &store_.partitions().find(owner), core);
+            });
+        }
+    }
+
+    timestamp next_due() const { return store_.next_due(); }
+    std::size_t pending(timestamp) const { return store_.size(); }
+    std::size_t keys(timestamp) { return store_.partitions().size(); }
+    bool has_key(coded<key> owner, timestamp) { return !store_.partitions().is_vacant(store_.partitions().find(owner)); }
+    static void tidy(timestamp) {}
+
+    void reserve(std::size_t attempts, std::size_t keys) {
+        if constexpr (rule_plan::can_wait) {
+            store_.reserve(attempts, keys);
+            candidates_.reserve(attempts);
+            if (policy == overlap::skip_past_match) matched_.reserve(keys);
+        }
+    }
+
+private:
+    auto guard_of(engine_core& core) const {
+        return [&](const auto& action) { core.guard(error_kind::condition_threw, running_.space.name, action); };
+    }
+
+    // Tests, once for all attempts, the terms of each step that read only the event.
+    template <class Event>
+    std::uint64_t screen(const Event& event, engine_core& core) const {
+        std::uint64_t passed = 0;
+        for_each_type<typename rule_plan::screened>([&]<class Step> {
+            if constexpr (std::is_same_v<input_of<Step>, Event>) {
+                bool fits = !rule_plan::template is_unique<Step>;
+                if constexpr (rule_plan::template is_unique<Step>) {
+                    guard_of(core)([&] {
+                        fits = terms_hold<true>(find_node<Step>(running_.root()).condition, reading_only<typename Step::name>(event));
+                    });
+                }
+                passed |= fits ? rule_plan::template bit_of<Step> : 0;
+            }
+        });
+        return passed;
+    }
+
+    template <class Input>
+    static constexpr std::uint64_t opener_bits = rule_plan::template bits_for<typename rule_plan::openers, Input>;
+
+    template <class Input>
+    static constexpr bool takes_turns = policy == overlap::oldest_first && store::template is_queue_for<Input>;
+
+    template <class Event>
+    void on_keyed(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
+        constexpr bool looks_up = rule_plan::can_wait && (opener_bits<Event> != 0 || store::template needs_partition_for<Event>);
+        partition& home = looks_up ? store_.partitions().find(owner) : store_.partitions().vacant();
+        if constexpr (!takes_turns<Event>) {
+            store_.find_waiting(event, passed, home, &owner, guard_of(core), candidates_);
+            const bool is_heard = rule_plan::template bits_for<typename rule_plan::listeners, Event> != 0 && !candidates_.empty();
+            if (!is_heard && (passed & opener_bits<Event>) == 0) return;
+        }
+        advance(event, passed, owner, &home, core);
+    }
+
+    // One key's attempts see the input, and then a fresh one does.
+    template <class Input>
+    void advance(const Input& input, std::uint64_t passed, coded<key> owner, partition* home, engine_core& core) {
+        const turn<Rule> now{{running_, core, &owner.key}, ++arrivals_, passed};
+        if constexpr (takes_turns<Input>) {
+            if ((passed & rule_plan::template bits_for<typename rule_plan::listeners, Input>) != 0) {
+                store_.template offer_in_turn<Input>(*home, [&](attempt& waiting) { return move(waiting, input, now).bound(); });
+            }
+        } else if constexpr (!is_instant<Input> && rule_plan::template bits_for<typename rule_plan::listeners, Input> != 0) {
+            candidates_.drain([&](list_hook& hook) {
+                attempt& waiting = store::from_sibling(hook);
+                home = waiting.home;
+                move(waiting, input, now);
+            });
+        }
+        if constexpr (opener_bits<Input> != 0) {
+            if ((passed & opener_bits<Input>) != 0 && may_open(*home)) try_to_open(input, now, owner, home);
+        }
+        if constexpr (rule_plan::can_wait) {
+            if (!drop_matched_keys() && !store_.partitions().is_vacant(*home)) release_if_empty(*home);
+        }
+    }
+
+    // For a broadcast or an instant.
+    template <class Input>
+    [[gnu::noinline]] void advance_across_keys(const Input& input, std::uint64_t passed, engine_core& core) {
+        ++arrivals_;
+        candidates_.drain([&](list_hook& hook) {
+            attempt& waiting = store::from_sibling(hook);
+            partition& home = *waiting.home;
+            move(waiting, input, {{running_, core, &store_.partitions().key_of(home)}, arrivals_, passed});
+            release_if_empty(home);
+        });
+        drop_matched_keys();
+    }
+
+    bool is_served(const partition& home) const {
+        if constexpr (policy == overlap::all) {
+            return false;
+        } else {
+            return home.served == arrivals_;
+        }
+    }
+
+    bool may_open(const partition& home) const {
+        return !is_served(home) && (policy != overlap::one_at_a_time || home.attempts.empty());
+    }
+
+    template <class Input>
+    outcome move(attempt& waiting, const Input& input, turn<Rule> now) {
+        if (policy == overlap::skip_past_match && is_served(*waiting.home)) return outcome::waiting();
+        now.allowed_to_bind = !is_served(*waiting.home);
+        const outcome heard = running_.root().on_input(waiting.state, input, root_context<false>(waiting.bound, now));
+        if constexpr (policy == overlap::oldest_first) {
+            if (heard.bound()) waiting.home->served = arrivals_;
+        } else if constexpr (policy == overlap::newest_only) {
+            if (heard.bound()) waiting.last_bound = arrivals_;
+        }
+        if constexpr (rule_plan::splits) {
+            if (now.split_requested) split(waiting, now);
+        }
+        settle(waiting, heard, now);
+        return heard;
+    }
+
+    void settle(attempt& moved, outcome heard, turn<Rule>& now) {
+        if (heard.pending()) {
+            if (!follows_its_elder(moved)) return store_.file(moved, root_context<false>(moved.bound, now));
+        } else if (heard.completed()) {
+            running_.report_match(moved.bound, now);
+            if constexpr (policy == overlap::skip_past_match || policy == overlap::one_at_a_time) moved.home->served = arrivals_;
+            // Other candidates may point at this key's attempts, so they all stay until the input is done.
+            if (policy == overlap::skip_past_match) return matched_.push_back(moved.home);
+        } else if constexpr (rule_plan::hears_failures) {
+            report_failure(moved, heard, now);
+        }
+        store_.remove(moved);
+    }
+
+    void report_failure(attempt& failed, outcome heard, turn<Rule>& now) {
+        if constexpr (rule_plan::splits) {
+            if (failed.family.has_split) return;
+        }
+        if (!heard.reported()) return;
+        furthest_step stopped;
+        running_.root().waits(failed.state, stopped, root_context<false>(failed.bound, now));
+        running_.report_failure(failed.bound, now, heard.why(), stopped.name);
+    }
+
+    bool follows_its_elder([[maybe_unused]] attempt& moved) const {
+        if constexpr (rule_plan::drops_followers) {
+            list_hook& elder = *store::sibling_hook(moved).prior;
+            return !moved.home->attempts.is_end(elder) && store::from_sibling(elder).state == moved.state;
+        } else {
+            return false;
+        }
+    }
+
+    void split(attempt& original, turn<Rule> now) {
+        original.family.has_split = true;
+        attempt& copy = store_.create(original.opened);
+        copy.state = original.state;
+        copy.bound = original.bound;
+        copy.family.split = ++splits_;
+        now.resuming_split = true;
+        const outcome heard = running_.root().on_input(copy.state, instant{}, root_context<false>(copy.bound, now));
+        if (heard.pending() && is_full(now.core)) return store_.discard(copy);
+        store_.admit(copy, *original.home);
+        settle(copy, heard, now);
+    }
+
+    template <class Input>
+    void try_to_open(const Input& input, turn<Rule> now, coded<key> owner, partition*& home) {
+        if constexpr (!rule_plan::can_wait) {
+            attempt fresh{arrivals_};
+            const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
+            if (heard.bound() && heard.completed()) running_.report_match(fresh.bound, now);
+        } else {
+            attempt& fresh = store_.create(arrivals_);
+            const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
+            if (!heard.bound()) return store_.discard(fresh);
+            if constexpr (policy == overlap::newest_only) {
+                store::for_each_in(*home, [&](attempt& older) {
+                    if (older.last_bound != arrivals_) store_.remove(older);
+                });
+            }
+            if (heard.pending() && is_full(now.core)) return store_.discard(fresh);
+            if (store_.partitions().is_vacant(*home)) home = &store_.partitions().insert(owner);
+            store_.admit(fresh, *home);
+            settle(fresh, heard, now);
+        }
+    }
+
+    bool is_full(engine_core& core) const {
+        if (store_.size() < running_.rule.most_pending) [[likely]] return false;
+        running_.report_limit(core);
+        return true;
+    }
+
+    void release_if_empty(partition& home) {
+        if (home.attempts.empty()) store_.partitions().erase(home);
+    }
+
+    bool drop_matched_keys() {
+        if (policy != overlap::skip_past_match || matched_.empty()) return false;
+        for (partition* home : matched_) {
+            store::for_each_in(*home, [&](attempt& dropped) { store_.remove(dropped); });
+            store_.partitions().erase(*home);
+        }
+        matched_.clear();
+        return true;
+    }
+
+    running_rule<Rule>& running_;
+    store store_;
+    candidate_list candidates_;
+    std::vector<partition*> matched_;
+    arrival_number arrivals_ = 0;
+    std::uint64_t splits_ = 0;
+};
+
+}  // namespace vigil::detail

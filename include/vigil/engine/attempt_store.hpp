@@ -1,0 +1,264 @@
+// The pending attempts of one rule, each filed under its key, its next deadline and every step at which it waits.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vigil/core/key_table.hpp>
+#include <vigil/engine/candidates.hpp>
+#include <vigil/engine/indexes.hpp>
+#include <vigil/engine/plan.hpp>
+#include <vigil/engine/timer_queue.hpp>
+
+namespace vigil::detail {
+
+template <class Rule, class Listeners = typename plan<Rule>::listeners>
+class attempt_store;
+
+template <class Rule, class... Steps>
+class attempt_store<Rule, types<Steps...>> {
+    using rule_plan = plan<Rule>;
+    using pattern_type = typename Rule::pattern_type;
+    using key = typename keying_of<Rule>::key;
+
+    template <class Step>
+    using index_of = typename decltype(choose_index<Step, rule_plan::template is_unique<Step>>())::type;
+
+    template <class Step>
+    static constexpr bool is_listed = std::is_same_v<index_of<Step>, list_index>;
+
+    // A broadcast has no key, so the attempts that wait for one are filed together.
+    template <class Step>
+    static constexpr bool is_shared = rule_plan::template is_broadcast<input_of<Step>>;
+
+    template <class Step, bool Present>
+    using local_part = tagged<Step, only_if<Present, typename index_of<Step>::local>>;
+
+    static constexpr bool has_timers = rule_plan::timers != 0;
+
+    struct waiting_lists : local_part<Steps, !is_shared<Steps>>... {
+        hook_list attempts;  // oldest first
+        [[no_unique_address]] only_if<Rule::policy != overlap::all, arrival_number> served{};  // by this input
+    };
+    using table = key_table<key, waiting_lists>;
+
+public:
+    using partition = typename table::row;
+
+    struct attempt : tagged<partition, list_hook>,
+                     tagged<timestamp, only_if<has_timers, timer_hook>>,
+                     tagged<Steps, typename index_of<Steps>::hook>... {
+        explicit attempt(arrival_number arrival) : opened(arrival) {}
+
+        partition* home = nullptr;
+        arrival_number opened;
+        [[no_unique_address]] state_of<pattern_type> state;
+        frame<typename pattern_type::binds> bound;
+
+        struct lineage {
+            std::uint64_t split = age{}.split;
+            bool has_split = false;
+        };
+        [[no_unique_address]] only_if<rule_plan::splits, lineage> family;
+        [[no_unique_address]] only_if<Rule::policy == overlap::newest_only, arrival_number> last_bound{};
+
+        age rank() const {
+            if constexpr (rule_plan::splits) {
+                return {opened, family.split};
+            } else {
+                return {opened, 0};
+            }
+        }
+    };
+
+    // Whether the attempts that hear Input are all on one list, and can only bind it.
+    template <class Input>
+    static constexpr bool is_queue_for =
+        (0 + ... + int{std::is_same_v<input_of<Steps>, Input>}) == 1 && !rule_plan::template is_broadcast<Input> &&
+        ((!std::is_same_v<input_of<Steps>, Input> ||
+          (is_listed<Steps> && rule_plan::template is_unique<Steps> && !has<typename rule_plan::guards, Steps>)) && ...);
+
+    template <class Input>
+    static constexpr bool needs_partition_for = ((std::is_same_v<input_of<Steps>, Input> && !index_of<Steps>::finds_other_keys) || ...);
+
+    attempt_store(const pattern_type& root, block_pool& pool) : root_(root), pool_(pool) {}
+    attempt_store(const attempt_store&) = delete;
+    attempt_store& operator=(const attempt_store&) = delete;
+    ~attempt_store() {
+        if constexpr (!std::is_trivially_destructible_v<attempt>) {
+            partitions_.for_each([&](partition& home) { for_each_in(home, [&](attempt& each) { discard(each); }); });
+        }
+    }
+
+    std::size_t size() const { return size_; }
+    table& partitions() { return partitions_; }
+
+    static attempt& from_sibling(list_hook& hook) { return owner_of<attempt, partition>(hook); }
+    static list_hook& sibling_hook(attempt& member) { return static_cast<tagged<partition, list_hook>&>(member); }
+
+    // `visit` may remove the attempt that it is given.
+    static void for_each_in(partition& home, const auto& visit) {
+        home.attempts.for_each([&](list_hook& hook) { visit(from_sibling(hook)); });
+    }
+
+    // A created attempt is either discarded, or admitted and later removed.
+    attempt& create(arrival_number arrival) { return attempts_.create(arrival); }
+    void discard(attempt& unwanted) { attempts_.destroy(unwanted); }
+
+    void admit(attempt& opened, partition& home) {
+        opened.home = &home;
+        home.attempts.push_back(sibling_hook(opened));
+        ++size_;
+    }
+
+    void remove(attempt& ended) {
+        (index<Steps>().remove(hook<Steps>(ended), local<Steps>(*ended.home)), ...);
+        if constexpr (has_timers) timers_.cancel(ended);
+        sibling_hook(ended).unlink();
+        --size_;
+        discard(ended);
+    }
+
+    // Asks the pattern what the attempt now waits for, and moves it only where that has changed.
+    void file(attempt& moved, const auto& cx) {
+        agenda wanted;
+        root_.waits(moved.state, wanted, cx);
+        (file_under<Steps>(moved, static_cast<entry_cell<Steps>&>(wanted).entry), ...);
+        if constexpr (has_timers) {
+            timers_.set(moved, wanted.due, pool_);
+            cx.host.core.wake_by(wanted.due);
+        }
+    }
+
+    // Adds the attempts that an input may move. `passed` has a bit for each step that the input alone does not rule out.
+    template <class Input>
+    void find_waiting(const Input& input, std::uint64_t passed, partition& home, const coded<key>* owner, const auto& guard,
+                      candidate_list& found) {
+        for_each_type<types<Steps...>>([&]<class Step> {
+            if constexpr (std::is_same_v<input_of<Step>, Input>) {
+                if ((passed & rule_plan::template bit_of<Step>) != 0) find_at<Step>(input, home, owner, guard, found);
+            }
+        });
+    }
+
+    // Offers the attempts on the one list that hears Input, oldest first, until `offer` returns true.
+    template <class Input>
+    void offer_in_turn(partition& home, const auto& offer) {
+        for_each_type<types<Steps...>>([&]<class Step> {
+            if constexpr (std::is_same_v<input_of<Step>, Input>) {
+                const hook_list& queue = local<Step>(home);
+                for (list_hook* at = &queue.front(); !queue.is_end(*at);) {
+                    if (offer(owner_of<attempt, Step>(*std::exchange(at, at->next)))) return;
+                }
+            }
+        });
+    }
+
+    void find_due([[maybe_unused]] timestamp now, [[maybe_unused]] candidate_list& found) const {
+        if constexpr (has_timers) {
+            timers_.for_each_due(now, [&](timer_hook& timer) { add(static_cast<attempt&>(timer), found); });
+        }
+    }
+
+    timestamp next_due() const {
+        if constexpr (has_timers) {
+            return timers_.next_due();
+        } else {
+            return never;
+        }
+    }
+
+    void reserve(std::size_t attempts, std::size_t keys) {
+        attempts_.reserve(attempts + 1);  // one more is being tried
+        partitions_.reserve(keys);
+        (index<Steps>().reserve(attempts), ...);
+        if constexpr (has_timers) timers_.reserve(pool_, attempts);
+    }
+
+private:
+    template <class Step>
+    struct entry_cell {
+        typename index_of<Step>::entry entry{};
+    };
+
+    struct agenda : entry_cell<Steps>... {
+        timestamp due = never;
+
+        void wake_at(timestamp deadline) { due = std::min(due, deadline); }
+
+        template <class Step>
+        void listen([[maybe_unused]] const Step& step, [[maybe_unused]] const auto& cx) {
+            if constexpr (has<types<Steps...>, Step>) entry_cell<Step>::entry = index_of<Step>::entry_for(step, cx);
+        }
+    };
+
+    struct rule_wide : tagged<Steps, index_of<Steps>>... {};
+    struct shared_lists : local_part<Steps, is_shared<Steps>>... {};
+
+    template <class Step>
+    index_of<Step>& index() {
+        return static_cast<tagged<Step, index_of<Step>>&>(indexes_);
+    }
+
+    template <class Step>
+    static typename index_of<Step>::hook& hook(attempt& member) {
+        return static_cast<tagged<Step, typename index_of<Step>::hook>&>(member);
+    }
+
+    template <class Step>
+    typename index_of<Step>::local& local([[maybe_unused]] partition& home) {
+        if constexpr (is_shared<Step>) {
+            return static_cast<local_part<Step, true>&>(shared_);
+        } else {
+            return static_cast<local_part<Step, true>&>(home);
+        }
+    }
+
+    template <class Step>
+    void file_under(attempt& moved, const auto& wanted) {
+        if constexpr (Rule::policy == overlap::oldest_first && is_listed<Step>) {
+            if (wanted && !hook<Step>(moved).linked()) return queue_by_age<Step>(moved);
+        }
+        index<Step>().file(hook<Step>(moved), local<Step>(*moved.home), wanted, is_shared<Step> ? 0 : moved.home->code, pool_);
+    }
+
+    // Attempts that pair off mostly move in order, so the place is at or near the back.
+    template <class Step>
+    void queue_by_age(attempt& moved) {
+        const hook_list& queue = local<Step>(*moved.home);
+        list_hook* older = &queue.back();
+        while (!queue.is_end(*older) && owner_of<attempt, Step>(*older).opened > moved.opened) older = older->prior;
+        hook<Step>(moved).link_before(*older->next);
+    }
+
+    template <class Step>
+    void find_at(const input_of<Step>& input, partition& home, const coded<key>* owner, const auto& guard, candidate_list& found) {
+        const auto visit = [&](typename index_of<Step>::hook& member) {
+            attempt& waiting = owner_of<attempt, Step>(member);
+            if constexpr (index_of<Step>::finds_other_keys && !is_shared<Step>) {
+                if (!same_value(table::key_of(*waiting.home), owner->key)) return;
+            }
+            add(waiting, found);
+        };
+        if constexpr (is_listed<Step>) {
+            local<Step>(home).for_each(visit);
+        } else {
+            guard([&] {
+                const auto probe = index_of<Step>::probe(find_node<Step>(root_), input);
+                if (is_known(probe)) index<Step>().find(local<Step>(home), is_shared<Step> ? 0 : owner->code, known(probe), visit);
+            });
+        }
+    }
+
+    static void add(attempt& waiting, candidate_list& found) { found.add(waiting.rank(), sibling_hook(waiting)); }
+
+    const pattern_type& root_;
+    block_pool& pool_;
+    std::size_t size_ = 0;
+    object_pool<attempt> attempts_;
+    table partitions_;
+    rule_wide indexes_;
+    shared_lists shared_;
+    [[no_unique_address]] only_if<has_timers, timer_queue<std::min<std::size_t>(rule_plan::timers, 8)>> timers_;
+};
+
+}  // namespace vigil::detail

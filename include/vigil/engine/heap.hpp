@@ -1,0 +1,72 @@
+// A binary heap whose members know their positions, so that any of them can leave.
+#pragma once
+
+#include <cstdint>
+#include <vigil/core/buffer.hpp>
+
+namespace vigil::detail {
+
+struct heap_hook {
+    static constexpr std::uint32_t outside = ~std::uint32_t{0};
+
+    std::uint32_t position = outside;
+
+    bool linked() const { return position != outside; }
+};
+
+template <class Key, class Before>
+class indexed_heap {
+public:
+    struct entry {
+        Key key;
+        heap_hook* member;
+    };
+
+    bool empty() const { return entries_.empty(); }
+    const entry& top() const { return entries_[0]; }
+    const Key& key_of(const heap_hook& member) const { return entries_[member.position].key; }
+    void reserve(block_pool& pool, std::size_t members) { entries_.reserve(pool, members); }
+
+    void insert(heap_hook& member, Key key, block_pool& pool) {
+        entries_.append(pool, entry{key, &member});
+        rise(entries_.size() - 1, entries_.back());
+    }
+
+    void erase(heap_hook& member) {
+        std::uint32_t hole = std::exchange(member.position, heap_hook::outside);
+        const entry last = entries_.back();
+        entries_.pop_back();
+        if (hole == entries_.size()) return;
+        for (std::uint32_t child = 0; (child = 2 * hole + 1) < entries_.size(); hole = child) {
+            child += child + 1 < entries_.size() && Before{}(entries_[child + 1].key, entries_[child].key) ? 1U : 0U;
+            if (!Before{}(entries_[child].key, last.key)) break;
+            put(hole, entries_[child]);
+        }
+        rise(hole, last);
+    }
+
+    // Visits the members whose keys are reached, given that whatever reaches a key reaches all before it.
+    void for_each_reached(const auto& reaches, const auto& visit, std::uint32_t from = 0) const {
+        if (from >= entries_.size() || !reaches(entries_[from].key)) return;
+        visit(*entries_[from].member);
+        for_each_reached(reaches, visit, 2 * from + 1);
+        for_each_reached(reaches, visit, 2 * from + 2);
+    }
+
+private:
+    void put(std::uint32_t position, const entry& moved) {
+        entries_[position] = moved;
+        moved.member->position = position;
+    }
+
+    void rise(std::uint32_t hole, entry rising) {
+        for (; hole > 0 && Before{}(rising.key, entries_[(hole - 1) / 2].key); hole = (hole - 1) / 2) {
+            put(hole, entries_[(hole - 1) / 2]);
+        }
+        put(hole, rising);
+    }
+
+    buffer<entry> entries_;
+};
+
+}  // namespace vigil::detail

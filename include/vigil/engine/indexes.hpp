@@ -1,0 +1,171 @@
+// How the attempts that wait at a step are found from an event: all of them, by an equality, or by a threshold.
+//
+// An index only narrows the search, and each attempt that it finds still tests the whole condition. Each has a `hook`
+// in the attempt, a `local` part in the key's partition, and an `entry` that says how an attempt wants to be filed.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <vigil/condition/analysis.hpp>
+#include <vigil/core/hash_chains.hpp>
+#include <vigil/core/list.hpp>
+#include <vigil/engine/heap.hpp>
+
+namespace vigil::detail {
+
+struct list_index {
+    using hook = list_hook;
+    using local = hook_list;
+    using entry = bool;
+
+    static constexpr bool finds_other_keys = false;
+
+    static entry entry_for(const auto&, const auto&) { return true; }
+
+    static void file(hook& member, local& waiting, entry wanted, std::uint64_t, block_pool&) {
+        if (member.linked() == wanted) return;
+        wanted ? waiting.push_back(member) : member.unlink();
+    }
+
+    static void remove(hook& member, local&) {
+        if (member.linked()) member.unlink();
+    }
+
+    static void reserve(std::size_t) {}
+};
+
+// The two sides of the comparison that a step's index is built on.
+template <class Step>
+struct indexed_term {
+    using term = index_term<decltype(Step::condition), typename Step::name>;
+    using split = typename term::split;
+
+    // Calls `use` with the attempt's side, unless that is unknown.
+    static void with_target(const Step& step, const auto& cx, const auto& use) {
+        cx.host.guard([&] {
+            const auto target = split::target(term::term(step.condition)).eval(cx.reading_of(no_candidate{}));
+            if (is_known(target)) use(known(target));
+        });
+    }
+
+    static auto probe(const Step& step, const typename Step::name::event& event) {
+        return split::probe(term::term(step.condition)).eval(reading_only<typename Step::name>(event));
+    }
+};
+
+// One table for all keys, so that an event which only this step hears needs no lookup of its key.
+template <class Step>
+class hash_index : public indexed_term<Step> {
+    using split = typename indexed_term<Step>::split;
+
+public:
+    using hook = chain_hook;
+    using local = nothing<hash_index>;
+    using entry = std::optional<std::uint64_t>;
+
+    static constexpr bool finds_other_keys = true;
+
+    static entry entry_for(const Step& step, const auto& cx) {
+        entry code;
+        hash_index::with_target(step, cx, [&](const auto& target) { code = split::code(target); });
+        return code;
+    }
+
+    void file(hook& member, local& none, entry wanted, std::uint64_t key, block_pool&) {
+        if (wanted && member.linked() && member.code == code_for(key, *wanted)) return;
+        remove(member, none);
+        if (wanted) chains_.insert(member, code_for(key, *wanted));
+    }
+
+    void remove(hook& member, local&) {
+        if (member.linked()) chains_.erase(member);
+    }
+
+    void find(const local&, std::uint64_t key, const auto& probe, const auto& visit) const {
+        for (hook* at = &chains_.find(code_for(key, split::code(probe))); at != &end_; at = &hash_chains::find_next(*at)) {
+            visit(*at);
+        }
+    }
+
+    void reserve(std::size_t attempts) { chains_.reserve(attempts); }
+
+private:
+    static std::uint64_t code_for(std::uint64_t key, std::uint64_t value) { return combine_codes(key, value); }
+
+    chain_hook end_;
+    hash_chains chains_{end_};
+};
+
+template <class Step>
+class ordered_index : public indexed_term<Step> {
+    using split = typename indexed_term<Step>::split;
+    using target = typename split::target_type;
+    using before = std::conditional_t<split::lowest_first, std::less<>, std::greater<>>;
+
+public:
+    using hook = heap_hook;
+    using entry = std::optional<target>;
+
+    // The nearest threshold is copied beside the key, so an event that triggers nothing reads no further.
+    struct local {
+        target nearest = farthest();
+        indexed_heap<target, before> heap;
+    };
+
+    static constexpr bool finds_other_keys = false;
+
+    // Nothing reaches a NaN, and it has no place in an order.
+    static entry entry_for(const Step& step, const auto& cx) {
+        entry threshold;
+        ordered_index::with_target(step, cx, [&](const target& value) {
+            if (std::less_equal<>{}(value, value)) threshold = value;
+        });
+        return threshold;
+    }
+
+    static void file(hook& member, local& waiting, const entry& wanted, std::uint64_t, block_pool& pool) {
+        if (wanted && member.linked() && std::equal_to<>{}(waiting.heap.key_of(member), *wanted)) return;
+        remove(member, waiting);
+        if (!wanted) return;
+        waiting.heap.insert(member, *wanted, pool);
+        waiting.nearest = waiting.heap.top().key;
+    }
+
+    static void remove(hook& member, local& waiting) {
+        if (!member.linked()) return;
+        waiting.heap.erase(member);
+        waiting.nearest = waiting.heap.empty() ? farthest() : waiting.heap.top().key;
+    }
+
+    static void find(const local& waiting, std::uint64_t, const auto& probe, const auto& visit) {
+        if (!split::reaches(probe, waiting.nearest)) [[likely]] return;
+        waiting.heap.for_each_reached([&](const target& threshold) { return split::reaches(probe, threshold); }, visit);
+    }
+
+    static void reserve(std::size_t) {}
+
+private:
+    static constexpr target farthest() {
+        if constexpr (number<target>) {
+            return split::lowest_first ? std::numeric_limits<target>::max() : std::numeric_limits<target>::lowest();
+        } else {
+            return target{};  // reached or not, it leads to an empty heap
+        }
+    }
+};
+
+template <class Step, bool Unique>
+auto choose_index() {
+    constexpr index_kind kind = Unique ? index_term<decltype(Step::condition), typename Step::name>::kind : index_kind::none;
+    if constexpr (kind == index_kind::none) {
+        return std::type_identity<list_index>{};
+    } else if constexpr (kind == index_kind::ordered) {
+        return std::type_identity<ordered_index<Step>>{};
+    } else {
+        return std::type_identity<hash_index<Step>>{};
+    }
+}
+
+}  // namespace vigil::detail

@@ -1,0 +1,149 @@
+// Everything that follows from a rule's type: what it hears, what can open it, how it is keyed, what it must store.
+#pragma once
+
+#include <cstdint>
+#include <vigil/core/keying.hpp>
+#include <vigil/rule/rule.hpp>
+#include <vigil/view/holds.hpp>
+#include <vigil/view/view_set.hpp>
+
+namespace vigil::detail {
+
+template <class Input>
+using as_any_input = types<any_input<Input>>;
+
+// The steps through which a node hears inputs.
+template <class Placed>
+using ears_of = joined<types_if<is_event_step<typename Placed::node>, typename Placed::node>,
+                       flat_map<typename Placed::node::template overhears<typename Placed::place>, as_any_input>>;
+
+template <class Placed>
+inline constexpr bool is_simple = size_of<typename Placed::node::part_types> == 0;
+
+// A simple step that completes as it opens the attempt is never waited for.
+template <class Placed>
+using listeners_of = std::conditional_t<Placed::place::is(role::overheard) ||
+                                            (is_simple<Placed> && Placed::place::is(role::only_opens) && !Placed::node::has_timer),
+                                        types<>, ears_of<Placed>>;
+
+template <class Placed>
+using openers_of = std::conditional_t<is_simple<Placed> && Placed::node::can_open && Placed::place::opens_rule, ears_of<Placed>, types<>>;
+
+template <class Placed>
+using timers_of = types_if<Placed::node::has_timer, Placed>;
+template <class Placed>
+using splitters_of = types_if<Placed::node::splits, Placed>;
+template <class Placed>
+using watchers_of = types_if<Placed::node::watches_views, Placed>;
+template <class Placed>
+using overlapping_openers_of = types_if<Placed::node::overlaps && Placed::place::opens_rule, Placed>;
+template <class Placed>
+using guards_of = std::conditional_t<Placed::place::is(role::forbidden), ears_of<Placed>, types<>>;
+
+template <class Holder>
+using view_reads_of = flat_map<leaves_of_node<Holder>, if_view_read>;
+template <class Placed>
+using view_reads_of_node = view_reads_of<typename Placed::node>;
+
+template <class Step>
+using input_of = typename Step::name::event;
+
+template <class Rule>
+struct plan {
+    using pattern_type = typename Rule::pattern_type;
+    using fields = typename Rule::key_fields;
+    using nodes = nodes_of<pattern_type>;
+
+    using listeners = distinct<flat_map<nodes, listeners_of>>;
+    using openers = distinct<flat_map<nodes, openers_of>>;
+    using guards = flat_map<nodes, guards_of>;
+    using watchers = flat_map<nodes, watchers_of>;
+    using view_reads = distinct<joined<flat_map<nodes, view_reads_of_node>, flat_map<typename Rule::action_types, view_reads_of>>>;
+
+    static constexpr std::size_t timers = size_of<flat_map<nodes, timers_of>>;
+    static constexpr bool splits = size_of<flat_map<nodes, splitters_of>> != 0;
+    static constexpr bool watches_views = size_of<watchers> != 0;
+    static constexpr bool can_wait = size_of<listeners> != 0 || timers != 0;
+
+    static constexpr bool hears_failures = []<class... Actions>(types<Actions...>*) {
+        return (Actions::hears_failures || ...);
+    }(static_cast<typename Rule::action_types*>(nullptr));
+
+    // Each event of a burst opens an attempt that then collects the same events as the one before. Under
+    // skip_past_match it can never win once their states are equal, and dropping it keeps a burst linear.
+    static constexpr bool drops_followers = Rule::policy == overlap::skip_past_match && !hears_failures && !splits &&
+                                            size_of<flat_map<nodes, overlapping_openers_of>> != 0 && forgetful<pattern_type>;
+
+    template <class Input>
+    static constexpr bool is_broadcast = has<typename Rule::broadcast_types, Input>;
+
+    template <class Input>
+    using if_keyed = types_if<!is_instant<Input> && !is_broadcast<Input>, Input>;
+    template <class Read>
+    using keyed_view_events = std::conditional_t<follows_rule<typename Read::view_type, fields>, events_viewed_by<Read>, types<>>;
+    template <class Read>
+    using table_events = std::conditional_t<Read::view_type::window_type::timed, types<>, events_viewed_by<Read>>;
+
+    using pattern_events = flat_map<inputs_of<pattern_type>, if_event>;
+    using events = distinct<joined<pattern_events, flat_map<view_reads, events_viewed_by>>>;
+    using loadable_events = flat_map<view_reads, table_events>;
+    using keyed_events = distinct<joined<flat_map<pattern_events, if_keyed>, flat_map<view_reads, keyed_view_events>>>;
+
+    // Two steps of one type may hold different thresholds, so only a step that is unique is tested ahead or indexed.
+    template <class Step>
+    static constexpr bool is_unique = occurrences<Step, pattern_type> == 1;
+
+    using screened = distinct<joined<openers, listeners>>;
+    static_assert(size_of<screened> <= 64, "a pattern has at most 64 steps: split it into rules that emit events.");
+
+    template <class Step>
+    static constexpr std::uint64_t bit_of = std::uint64_t{1} << index_in<screened, Step>;
+
+    template <class Steps, class Input>
+    static constexpr std::uint64_t bits_for = []<class... Each>(types<Each...>*) {
+        return (std::uint64_t{0} | ... | (std::is_same_v<input_of<Each>, Input> ? bit_of<Each> : 0));
+    }(static_cast<Steps*>(nullptr));
+};
+
+template <class Rule>
+using keying_of = keying<typename Rule::key_fields, typename plan<Rule>::keyed_events>;
+
+template <class Plan, class Step>
+auto check_opener() {
+    static_assert(in_step<Step::name::text, !Plan::template is_broadcast<input_of<Step>>>,
+                  "a broadcast event has no key, so it cannot open an attempt: put a keyed step before it.");
+}
+
+template <class Plan, class Event, class... Fields>
+auto check_keyed(types<Fields...>*) {
+    static_assert(for_type<Event, !Plan::template is_broadcast<Event>>,
+                  "a broadcast event has no key, so it has no row in this view: give the view by().");
+    static_assert(for_type<Event, (Fields::template covers<Event> && ...)>,
+                  "this event type lacks the rule's key: add its member to the field in per(...), or broadcast<T>() it.");
+}
+
+template <class Plan, class... Reads>
+auto check_watched(types<Reads...>*) {
+    static_assert((follows_rule<typename Reads::view_type, typename Plan::fields> && ...),
+                  "holds and end_of need views under the rule's key: leave out by(...), or key the rule the same way.");
+}
+
+// What can be checked only once the rule is complete.
+template <class Rule>
+auto check_rule() {
+    constexpr bool has_key = !std::is_same_v<typename Rule::key_fields, key_not_chosen>;
+    static_assert(in_step<label_of<typename Rule::pattern_type>, has_key>,
+                  "a rule must say how it is keyed: add per(field), or global() for one partition in all.");
+    if constexpr (has_key) {
+        using rule_plan = plan<Rule>;
+        []<class... Steps, class... Events, class... Watchers>(types<Steps...>*, types<Events...>*, types<Watchers...>*) {
+            (check_opener<rule_plan, Steps>(), ...);
+            (check_keyed<rule_plan, Events>(static_cast<typename Rule::key_fields*>(nullptr)), ...);
+            (check_watched<rule_plan>(static_cast<typename Watchers::node::watched_reads*>(nullptr)), ...);
+        }(static_cast<typename rule_plan::openers*>(nullptr), static_cast<typename rule_plan::keyed_events*>(nullptr),
+          static_cast<typename rule_plan::watchers*>(nullptr));
+    }
+    return std::bool_constant<has_key>{};
+}
+
+}  // namespace vigil::detail

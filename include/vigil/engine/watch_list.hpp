@@ -1,0 +1,72 @@
+// For a rule with holds or end_of: the keys whose views have just changed, and which conditions that turned true.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <vector>
+#include <vigil/core/key_table.hpp>
+
+namespace vigil::detail {
+
+// Conditions are bits. Only a key whose bits differ from those of empty views is remembered.
+template <class Key>
+class watch_list {
+    struct marks {
+        std::uint64_t unusual = 0;
+        std::uint64_t turned = 0;
+        bool changed = false;
+    };
+    using table = key_table<Key, marks>;
+
+public:
+    void add_condition(const void* identity) { conditions_.push_back(identity); }
+
+    void touch(coded<Key> key) {
+        auto& row = keys_.find_or_insert(key);
+        if (!std::exchange(row.changed, true)) changed_.push_back(&row);
+    }
+
+    // `test(key, empty)` gives the bits of the conditions that are true, on the key's views or on empty ones.
+    void evaluate(const auto& test) {
+        for (auto* row : changed_) {
+            const Key& key = table::key_of(*row);
+            if (!on_empty_views_) on_empty_views_ = test(key, true);
+            const std::uint64_t now = test(key, false);
+            row->turned = now & ~(row->unusual ^ *on_empty_views_);
+            row->unusual = now ^ *on_empty_views_;
+        }
+    }
+
+    bool has_turned_true(const void* identity, const Key& key) const {
+        const auto bit = std::ranges::find(conditions_, identity) - conditions_.begin();
+        return (keys_.find({key}).turned >> bit & 1U) != 0;
+    }
+
+    // In the order of their first change.
+    void for_each_changed(const auto& visit) const {
+        for (const auto* row : changed_) visit(table::coded_key_of(*row));
+    }
+
+    void forget_changes() {
+        for (auto* row : changed_) {
+            row->turned = 0;
+            row->changed = false;
+            if (row->unusual == 0) keys_.erase(*row);
+        }
+        changed_.clear();
+    }
+
+    void reserve(std::size_t keys) {
+        keys_.reserve(keys);
+        changed_.reserve(keys);
+    }
+
+private:
+    table keys_;
+    std::vector<typename table::row*> changed_;
+    std::vector<const void*> conditions_;
+    std::optional<std::uint64_t> on_empty_views_;
+};
+
+}  // namespace vigil::detail

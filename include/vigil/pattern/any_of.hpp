@@ -1,0 +1,79 @@
+// any_of(p, q, ...) completes with the first branch that does, the leftmost in a tie, and fails when all have.
+#pragma once
+
+#include <array>
+#include <vigil/pattern/context.hpp>
+#include <vigil/pattern/states.hpp>
+
+namespace vigil {
+namespace detail {
+
+template <pattern... Branches>
+struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
+    using pattern_base<any_of_pattern, Branches...>::pattern_base;
+
+    using binds = as_optional<joined<typename Branches::binds...>>;
+    using binds_early = types<>;
+    using state = part_states<enclosed<Branches>...>;
+
+    template <class Place, std::size_t>
+    using place_of = typename Place::in_new_frame::template part<>;
+
+    outcome on_start(state& s, const auto& cx) const {
+        for_each_index<sizeof...(Branches)>([&]<std::size_t I> {
+            s.set_live(I);
+            s.template get<I>().bound.clear();
+        });
+        return race(s, cx, [](const auto& branch, auto& own, const auto& inside) { return branch.on_start(own, inside); });
+    }
+
+    outcome on_input(state& s, const auto& input, const auto& cx) const {
+        return race(s, cx, [&](const auto& branch, auto& own, const auto& inside) {
+            return branch.on_input(own, input, inside);
+        });
+    }
+
+    void waits(const state& s, auto& agenda, const auto& cx) const {
+        s.for_each_live([&]<std::size_t I> {
+            const auto& branch = s.template get<I>();
+            this->template part<I>().waits(branch.state, agenda, cx.template part<I>(*this, branch.bound));
+        });
+    }
+
+private:
+    template <class Context>
+    outcome race(state& s, const Context& cx, const auto& move) const {
+        std::array<outcome, sizeof...(Branches)> heard{(static_cast<void>(sizeof(Branches)), outcome::waiting())...};
+        bool bound = false;
+        s.for_each_live([&]<std::size_t I> {
+            auto& branch = s.template get<I>();
+            heard[I] = move(this->template part<I>(), branch.state, cx.template part<I>(*this, branch.bound));
+            bound = bound || heard[I].bound();
+        });
+
+        outcome result = outcome::waiting();
+        outcome failure = outcome::abandonment();
+        s.for_each_live([&]<std::size_t I> {
+            if (heard[I].failed() || (Context::opening && bound && !heard[I].bound())) {
+                s.end(I);
+                if (heard[I].reported() && !failure.reported()) failure = heard[I];
+            } else if (heard[I].completed() && !result.completed()) {
+                cx.commit(s.template get<I>().bound);
+                result = heard[I];
+            }
+        });
+        if (result.completed()) return result;
+        return s.any_live() ? result.binding(bound) : failure;
+    }
+};
+
+}  // namespace detail
+
+template <class... Branches>
+[[nodiscard]] constexpr auto any_of(Branches... branches) {
+    static_assert(sizeof...(Branches) > 0, "any_of needs branches: pass at least one.");
+    detail::require_patterns<Branches...>();
+    return detail::any_of_pattern<Branches...>{std::move(branches)...};
+}
+
+}  // namespace vigil

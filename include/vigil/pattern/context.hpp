@@ -1,0 +1,102 @@
+// What an operator is given besides its state: the attempt's frames as seen from its place, and the engine's services.
+#pragma once
+
+#include <vigil/condition/analysis.hpp>
+#include <vigil/pattern/pattern.hpp>
+
+namespace vigil::detail {
+
+// `Opening` holds while a fresh attempt starts and is shown the input that may open it.
+template <class Place, class Frames, class Host, bool Opening>
+struct context {
+    using place = Place;
+    static constexpr bool opening = Opening;
+
+    Frames frames;
+    Host& host;
+
+    timestamp now() const { return host.now(); }
+    block_pool& pool() const { return host.pool(); }
+
+    template <class Other>
+    auto at() const {
+        return context<Other, Frames, Host, Opening>{frames, host};
+    }
+
+    // The context of part I of an operator.
+    template <std::size_t I = 0, class Operator>
+    auto part(const Operator&) const {
+        return at<typename Operator::template place_of<Place, I>>();
+    }
+
+    // The same for a part that binds into a frame of its own.
+    template <std::size_t I = 0, class Operator, class Frame>
+    auto part(const Operator&, Frame& own) const {
+        using inside = typename Operator::template place_of<Place, I>;
+        return context<inside, frame_chain<Frame, Frames>, Host, Opening>{{own, frames}, host};
+    }
+
+    // For whatever starts after the opening event.
+    auto later() const { return context<Place, Frames, Host, false>{frames, host}; }
+    auto opening_anew() const { return context<Place, Frames, Host, true>{frames, host}; }
+
+    template <class Candidate>
+    auto reading_of(Candidate tested) const {
+        return reading{scope<typename Place::layers, Frames>{frames}, tested, host};
+    }
+
+    // A condition that throws is an error, and counts as false.
+    template <expression Condition>
+    bool holds(const Condition& condition) const {
+        bool result = false;
+        host.guard([&] { result = is_true(condition.eval(reading_of(no_candidate{}))); });
+        return result;
+    }
+
+    template <class Step, class Input>
+    bool fits(const Step& step, [[maybe_unused]] const Input& input) const {
+        bool result = false;
+        if constexpr (std::is_same_v<Input, typename Step::name::event>) {
+            const auto tested = reading_of(candidate<typename Step::name>{input});
+            if constexpr (Host::template has_screened<Step>) {
+                host.guard([&] { result = host.template passed<Step>() && terms_hold<false>(step.condition, tested); });
+            } else {
+                host.guard([&] { result = is_true(step.condition.eval(tested)); });
+            }
+        }
+        return result;
+    }
+
+    // Whether the step fits, and the rule's policy lets this attempt have the event.
+    bool can_bind(const auto& step, const auto& input) const {
+        return (Place::is(role::forbidden) || host.may_bind()) && fits(step, input);
+    }
+
+    template <class Step, class Input>
+    void bind(const Step&, [[maybe_unused]] const Input& input) const {
+        if constexpr (std::is_same_v<Input, typename Step::name::event>) {
+            slot_of<typename Step::name>(frames.inner).add(input, host.arrival(), pool());
+        }
+    }
+
+    template <class Step>
+    void unbind(const Step&) const {
+        slot_of<typename Step::name>(frames.inner).clear();
+    }
+
+    // Makes what a part bound in its own frame readable here.
+    void commit(const auto& own) const { own.commit_to(frames.inner, pool()); }
+};
+
+template <bool Opening, class Frame, class Host>
+auto root_context(Frame& bound, Host& host) {
+    return context<root_place, frame_chain<Frame>, Host, Opening>{{bound}, host};
+}
+
+// Starts a pattern and shows it the input that may open it.
+outcome open(const auto& opened, auto& state, const auto& input, const auto& cx) {
+    const outcome started = opened.on_start(state, cx);
+    return started.pending() ? opened.on_input(state, input, cx) : started;
+}
+
+}  // namespace vigil::detail

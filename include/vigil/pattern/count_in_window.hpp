@@ -1,0 +1,132 @@
+// count_in_window(n, d, e) completes at the event that makes n fitting events span less than d, and binds those n.
+#pragma once
+
+#include <cstdint>
+#include <vigil/pattern/count_window.hpp>
+#include <vigil/pattern/survey.hpp>
+#include <vigil/pattern/timed.hpp>
+
+namespace vigil {
+namespace detail {
+
+template <class Pattern>
+class shared_count;
+
+template <class Span, pattern Step>
+struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
+    using event = typename Step::name::event;
+    using binds = as_many<typename Step::binds>;
+
+    template <class Place, std::size_t>
+    using place_of = typename Place::template part<0, role::only_opens>;
+
+    using shared = std::conditional_t<std::is_same_v<Span, fixed_span> && !node_remembers<Step>,
+                                      shared_count<count_pattern>, void>;
+
+    static constexpr bool overlaps = true;
+    static constexpr bool searches = true;
+    static constexpr std::string_view spelling = "count_in_window";
+    static constexpr std::int64_t most_needed = 100'000'000;
+
+    struct state {
+        count_window<event> window;
+        std::chrono::nanoseconds length{};
+        bool anchored = false;
+    };
+
+    std::int64_t needed;
+
+    constexpr count_pattern(std::int64_t count, Span length, Step step)
+        : timed_base<count_pattern, Span, Step>(std::move(length), std::move(step)), needed(count) {}
+
+    template <class Place>
+    void validate(const validator& valid) const {
+        this->span.validate(valid, spelling);
+        valid.require(needed > 0 && needed <= most_needed, spelling, "needs a count from 1 to 100,000,000");
+    }
+
+    outcome on_start(state& s, const auto& cx) const {
+        s.window.clear();
+        s.anchored = false;
+        timestamp deadline;
+        const outcome armed = arm(deadline, this->span, cx);
+        s.length = deadline == never ? std::chrono::nanoseconds::max() : deadline - cx.now();
+        return armed;
+    }
+
+    template <class Input, class Context>
+    outcome on_input(state& s, const Input& input, const Context& cx) const {
+        if constexpr (std::is_same_v<Input, event>) {
+            if (!cx.part(*this).can_bind(this->part(), input)) return outcome::waiting();
+            s.anchored = s.anchored || Context::opening;
+            const auto count = static_cast<std::uint32_t>(needed);
+            if (!s.window.add(input, cx.now(), later_by(cx.now(), s.length), count, cx.pool())) {
+                return outcome::waiting().binding();
+            }
+            for (const event& counted : s.window.newest(count)) cx.bind(this->part(), counted);
+            return outcome::completion().binding();
+        } else {
+            return s.anchored && has_come(s.window.first_deadline(), input, cx) ? outcome::abandonment() : outcome::waiting();
+        }
+    }
+
+    void waits(const state& s, auto& agenda, const auto& cx) const {
+        if (s.anchored) agenda.wake_at(s.window.first_deadline());
+        agenda.listen(this->part(), cx.part(*this));
+    }
+};
+
+// When the count opens a rule, all the attempts of a key are one window: the attempt that began n events ago is
+// the only one that an event can complete.
+template <class Span, class Step>
+class shared_count<count_pattern<Span, Step>> {
+    using whole = count_pattern<Span, Step>;
+    using event = typename whole::event;
+
+public:
+    using row = count_window<event>;
+
+    static constexpr bool expires = true;
+    static constexpr bool always_usable = true;
+
+    explicit shared_count(const whole& counted)
+        : pattern_(counted), needed_(static_cast<std::uint32_t>(counted.needed)), length_(counted.span.length) {}
+
+    std::chrono::nanoseconds lifetime() const { return length_; }
+
+    bool screen(const auto& input, const auto& cx) const { return cx.part(pattern_).fits(pattern_.part(), input); }
+    static bool look(const row&, const auto&, const auto&) { return true; }
+    static bool opens(bool) { return true; }
+
+    // `complete` returns whether the key's attempts are to be dropped.
+    void take(row& window, const event& input, bool, const auto& cx, const auto& complete) const {
+        if (!window.add(input, cx.now(), later_by(cx.now(), length_), needed_, cx.pool())) return;
+        lent_frame<typename whole::binds> bound;
+        slot_of<typename Step::name>(bound) = {window.newest(needed_), 1};
+        if (complete(bound)) window.clear();
+    }
+
+    std::size_t pending(const row& window, timestamp now) const { return window.open_windows(now, needed_); }
+    bool is_idle(const row& window, timestamp now) const { return !window.has_open_window(now, needed_); }
+
+    void refuse_newest(row& window, timestamp now) const {
+        window.close_newest();
+        if (pending(window, now) == 0) window.clear();
+    }
+
+private:
+    const whole& pattern_;
+    std::uint32_t needed_;
+    std::chrono::nanoseconds length_;
+};
+
+}  // namespace detail
+
+template <class Span, class Step>
+[[nodiscard]] constexpr auto count_in_window(std::integral auto count, Span span, Step step) {
+    static_assert(detail::is_event_step<Step>, "count_in_window takes a lone event: use repeat for a larger pattern.");
+    return detail::count_pattern<detail::span_for<Span>, Step>{detail::to_int64(count), detail::as_span(std::move(span)),
+                                                               std::move(step)};
+}
+
+}  // namespace vigil

@@ -1,0 +1,82 @@
+// event<T, "name"> completes at the first event of type T for which its condition holds.
+#pragma once
+
+#include <vigil/pattern/context.hpp>
+
+namespace vigil {
+namespace detail {
+
+template <class Name, expression Condition = always>
+struct event_step : pattern_base<event_step<Name, Condition>> {
+    using name = Name;
+    using binds = types<binding<Name, arity::one>>;
+    using binds_on_opening = binds;
+    using state = nothing<>;
+
+    static constexpr bool can_open = true;
+
+    Condition condition;
+
+    constexpr explicit event_step(Condition given = {}) : condition(std::move(given)) {}
+
+    template <class Field>
+    constexpr auto operator[](Field) const {
+        static_assert(in_step<Name::text, any_field<Field>>, "x[f] needs a field: declare one as field<&T::member>.");
+        if constexpr (any_field<Field>) {
+            static_assert(in_step<Name::text, Field::template covers<typename Name::event>>,
+                          "this field is not one of this step's event type: add that type's member to field<...>.");
+            return field_read<Name, Field>{};
+        } else {
+            return always{};
+        }
+    }
+
+    // A second where narrows the first.
+    template <class Test>
+    [[nodiscard]] constexpr auto where(Test test) const {
+        auto added = as_condition<typename Name::event>(std::move(test));
+        if constexpr (std::is_same_v<Condition, always>) {
+            return event_step<Name, decltype(added)>{std::move(added)};
+        } else {
+            return event_step<Name, decltype(condition && added)>{condition && added};
+        }
+    }
+
+    constexpr auto expressions() const { return hana::make_basic_tuple(condition); }
+
+    template <class Place>
+    static auto check() {
+        check_expression<Condition, Place, Name>();
+    }
+
+    static outcome on_start(state&, const auto&) { return outcome::waiting(); }
+
+    outcome on_input(state&, const auto& input, const auto& cx) const {
+        if (!cx.can_bind(*this, input)) return outcome::waiting();
+        cx.bind(*this, input);
+        return outcome::completion().binding();
+    }
+
+    void waits(const state&, auto& agenda, const auto& cx) const { agenda.listen(*this, cx); }
+};
+
+template <class T>
+inline constexpr bool is_event_step = false;
+template <class Name, class Condition>
+inline constexpr bool is_event_step<event_step<Name, Condition>> = true;
+
+// What an operator listens to when it must see every input of a type.
+template <class Input>
+using any_input = event_step<step_name<Input, "">>;
+
+template <class Inputs>
+void overhear(auto& agenda, const auto& cx) {
+    for_each_type<Inputs>([&]<class Input> { agenda.listen(any_input<Input>{}, cx); });
+}
+
+}  // namespace detail
+
+template <class Event, detail::label Name>
+inline constexpr detail::event_step<detail::step_name<Event, Name>> event{};
+
+}  // namespace vigil

@@ -1,0 +1,86 @@
+// all_of(e, f, ...).where(c) passes over an event that would complete it without making c true.
+#pragma once
+
+#include <vigil/pattern/event.hpp>
+#include <vigil/pattern/states.hpp>
+
+namespace vigil::detail {
+
+// Whether the condition reads these names only as x[f], which also means something for a candidate.
+template <class Condition, class... Names>
+inline constexpr bool reads_fields_only = []<class... Leaves>(types<Leaves...>*) {
+    constexpr auto recalls = []<class Name>(Name*) { return (Leaves::template recalls<Name, Name> || ...); };
+    return !(recalls(static_cast<Names*>(nullptr)) || ...);
+}(static_cast<typename Condition::leaves*>(nullptr));
+
+// What a branch waits for when it alone is missing. With the joint condition as its own, a join is a hash lookup.
+template <class Condition, class... Events>
+constexpr auto closer(const auto& branch, const Condition& condition) {
+    if constexpr (reads_fields_only<Condition, typename Events::name...>) {
+        return branch.where(condition);
+    } else {
+        return branch.where(always{});
+    }
+}
+
+template <class Branch, class Condition, class... Events>
+using closer_of = decltype(closer<Condition, Events...>(std::declval<Branch>(), std::declval<Condition>()));
+
+template <expression Condition, pattern... Events>
+struct joint_pattern : pattern_base<joint_pattern<Condition, Events...>, Events..., closer_of<Events, Condition, Events...>...> {
+    static constexpr std::size_t branches = sizeof...(Events);
+
+    using binds = joined<typename Events::binds...>;
+    using binds_early = binds;
+    using state = part_states<state_of<Events>...>;
+
+    template <class Place, std::size_t I>
+    using place_of = std::conditional_t<(I < branches), typename Place::template part<0, role::only_opens>,
+                                        typename Place::template seeing<binds>::template part<role::stand_in, role::opening>>;
+
+    Condition condition;
+
+    constexpr joint_pattern(Condition given, Events... events)
+        : pattern_base<joint_pattern, Events..., closer_of<Events, Condition, Events...>...>(
+              events..., closer<Condition, Events...>(events, given)...),
+          condition(std::move(given)) {}
+
+    constexpr auto expressions() const { return hana::make_basic_tuple(condition); }
+
+    template <class Place>
+    static auto check() {
+        check_expression<Condition, typename Place::template seeing<binds>, void>();
+    }
+
+    static outcome on_start(state& s, const auto&) {
+        for (std::size_t i = 0; i < branches; ++i) s.set_live(i);
+        return outcome::waiting();
+    }
+
+    template <class Context>
+    outcome on_input(state& s, const auto& input, const Context& cx) const {
+        const state before = s;
+        before.for_each_live([&]<std::size_t I> {
+            if (this->template part<I>().on_input(s.template get<I>(), input, cx.template part<I>(*this)).bound()) s.end(I);
+        });
+        if (s.any_live()) return outcome::waiting().binding(s != before);
+        if (cx.template at<typename Context::place::template seeing<binds>>().holds(condition)) {
+            return outcome::completion().binding();
+        }
+        s = before;
+        s.for_each_live([&]<std::size_t I> { cx.unbind(this->template part<I>()); });
+        return outcome::waiting();
+    }
+
+    void waits(const state& s, auto& agenda, const auto& cx) const {
+        s.for_each_live([&]<std::size_t I> {
+            if (s.only_live(I)) {
+                agenda.listen(this->template part<branches + I>(), cx.template part<branches + I>(*this));
+            } else {
+                agenda.listen(this->template part<I>(), cx.template part<I>(*this));
+            }
+        });
+    }
+};
+
+}  // namespace vigil::detail

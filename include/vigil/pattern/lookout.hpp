@@ -1,0 +1,96 @@
+// The search for a forbidden pattern, on behalf of one attempt. unless and not_within each have one.
+#pragma once
+
+#include <algorithm>
+#include <vigil/pattern/states.hpp>
+#include <vigil/pattern/survey.hpp>
+
+namespace vigil::detail {
+
+// An agenda that takes deadlines only, for parts whose operator already overhears their inputs.
+template <class Agenda>
+struct deadlines_only {
+    Agenda& agenda;
+
+    void wake_at(timestamp due) { agenda.wake_at(due); }
+    static void listen(const auto&, const auto&) {}
+};
+
+// Searches as a rule would, with an attempt of its own from each input that opens the pattern.
+// `Part` says which part of the owning operator is the forbidden one.
+template <pattern Forbidden, std::size_t Part>
+struct lookout {
+    using state = buffer<enclosed<Forbidden>>;
+    using overhears = inputs_of<Forbidden>;
+
+    template <class Place>
+    using place_in = typename Place::in_new_frame::template part<role::forbidden | role::overheard | role::opening,
+                                                                 role::in_round>;
+
+    static void start(state& searches) { searches.clear(); }
+
+    static bool sees(const auto& owner, state& searches, const auto& input, const auto& cx) {
+        const Forbidden& forbidden = owner.template part<Part>();
+        bool occurred = false;
+        searches.remove_if([&](enclosed<Forbidden>& search) {
+            const outcome heard = forbidden.on_input(search.state, input, cx.template part<Part>(owner, search.bound));
+            occurred = occurred || heard.completed();
+            return heard.failed();
+        });
+        if (occurred) return true;
+
+        enclosed<Forbidden> fresh;
+        const outcome opened =
+            open(forbidden, fresh.state, input, cx.template part<Part>(owner, fresh.bound).opening_anew());
+        if (!opened.bound()) return false;
+        if (opened.pending() && !is_redundant(fresh, searches)) searches.append(cx.pool(), std::move(fresh));
+        return opened.completed();
+    }
+
+    template <class Agenda>
+    static void waits(const auto& owner, const state& searches, Agenda& agenda, const auto& cx) {
+        overhear<overhears>(agenda, cx);
+        deadlines_only<Agenda> deadlines{agenda};
+        for (const enclosed<Forbidden>& search : searches) {
+            owner.template part<Part>().waits(search.state, deadlines, cx.template part<Part>(owner, search.bound));
+        }
+    }
+
+private:
+    static bool is_redundant(const enclosed<Forbidden>& fresh, const state& searches) {
+        if constexpr (forgetful<Forbidden>) {
+            return !searches.empty() && searches.back() == fresh;
+        } else {
+            return false;
+        }
+    }
+};
+
+// A lone event needs no state, and is indexed like any other step.
+template <pattern Forbidden, std::size_t Part>
+    requires is_event_step<Forbidden>
+struct lookout<Forbidden, Part> {
+    using state = nothing<lookout>;
+    using overhears = types<>;
+
+    template <class Place>
+    using place_in = typename Place::template part<role::forbidden, role::opening>;
+
+    static void start(state&) {}
+
+    static bool sees(const auto& owner, state&, const auto& input, const auto& cx) {
+        return cx.template part<Part>(owner).fits(owner.template part<Part>(), input);
+    }
+
+    static void waits(const auto& owner, const state&, auto& agenda, const auto& cx) {
+        agenda.listen(owner.template part<Part>(), cx.template part<Part>(owner));
+    }
+};
+
+template <class Forbidden>
+auto check_forbidden() {
+    static_assert(in_step<label_of<Forbidden>, Forbidden::can_open>,
+                  "nothing can open this forbidden pattern: start it with an event.");
+}
+
+}  // namespace vigil::detail

@@ -1,0 +1,69 @@
+// not_within(d, q) completes d after its start, and fails if q occurs before that.
+#pragma once
+
+#include <vigil/pattern/lookout.hpp>
+#include <vigil/pattern/timed.hpp>
+
+namespace vigil {
+namespace detail {
+
+template <class Span, pattern Forbidden>
+struct not_within_pattern : timed_base<not_within_pattern<Span, Forbidden>, Span, Forbidden> {
+    using timed_base<not_within_pattern, Span, Forbidden>::timed_base;
+    using guard = lookout<Forbidden, 0>;
+
+    using binds = types<>;
+    using binds_early = types<>;
+
+    template <class Place>
+    using overhears = typename guard::overhears;
+
+    template <class Place, std::size_t>
+    using place_of = typename guard::template place_in<Place>;
+
+    static constexpr bool can_open = false;
+    static constexpr std::string_view spelling = "not_within";
+
+    struct state {
+        timestamp deadline;
+        [[no_unique_address]] typename guard::state searches;
+
+        bool operator==(const state&) const = default;
+    };
+
+    template <class Place>
+    static auto check() {
+        Span::template check<Place>();
+        check_forbidden<Forbidden>();
+    }
+
+    outcome on_start(state& s, const auto& cx) const {
+        guard::start(s.searches);
+        return arm(s.deadline, this->span, cx);
+    }
+
+    template <class Context>
+    outcome on_input(state& s, const auto& input, const Context& cx) const {
+        if constexpr (!Context::opening) {
+            if (has_come(s.deadline, input, cx)) return outcome::completion();
+            if (guard::sees(*this, s.searches, input, cx)) return outcome::failure(cause::forbidden);
+        }
+        return outcome::waiting();
+    }
+
+    void waits(const state& s, auto& agenda, const auto& cx) const {
+        agenda.wake_at(s.deadline);
+        guard::waits(*this, s.searches, agenda, cx);
+    }
+};
+
+}  // namespace detail
+
+template <class Span, class Forbidden>
+[[nodiscard]] constexpr auto not_within(Span span, Forbidden forbidden) {
+    detail::require_patterns<Forbidden>();
+    return detail::not_within_pattern<detail::span_for<Span>, Forbidden>{detail::as_span(std::move(span)),
+                                                                         std::move(forbidden)};
+}
+
+}  // namespace vigil

@@ -1,0 +1,105 @@
+// The concept that every operator meets, and a base that derives most of it from the operator's parts.
+//
+// An operator is a value that never changes, with a `state` of plain data that each attempt holds:
+//
+//   outcome on_start(state&, const auto& cx) const;                     sets the state up, whatever it held
+//   outcome on_input(state&, const auto& input, const auto& cx) const;  an event, or an `instant`
+//   void waits(const state&, auto& agenda, const auto& cx) const;       what could move it next
+//
+// The engine derives every timer and index from waits(), so a state can be copied or restored with nothing else.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <vigil/pattern/outcome.hpp>
+#include <vigil/pattern/place.hpp>
+#include <vigil/pattern/span.hpp>
+
+namespace vigil::detail {
+
+struct pattern_tag {};
+
+template <class T>
+concept pattern = std::derived_from<T, pattern_tag> && std::copy_constructible<T>;
+
+template <pattern Pattern>
+using state_of = typename Pattern::state;
+
+template <pattern Inner, class Span>
+struct within_pattern;
+template <pattern Inner, pattern Forbidden>
+struct unless_pattern;
+
+template <class... Candidates>
+constexpr void require_patterns() {
+    static_assert((pattern<Candidates> && ...),
+                  "a step must be a pattern: name an event with event<T, \"name\">, and put conditions in its where.");
+}
+
+template <class Self, pattern... Parts>
+struct pattern_base : pattern_tag {
+    using part_types = types<Parts...>;
+
+    // The names that are bound once it has completed; that may be before then; that are once it has opened an attempt.
+    using binds = joined<typename Parts::binds...>;
+    using binds_early = joined<typename Parts::binds_early...>;
+    using binds_on_opening = types<>;
+
+    // The event types of which it must see every event, besides those that its own steps wait for.
+    template <class Place>
+    using overhears = types<>;
+
+    template <class Place, std::size_t Part>
+    using place_of = typename Place::template part<>;
+
+    // A class that holds all the attempts of a key as one, if the operator has such a thing for opening a rule.
+    using shared = void;
+
+    static constexpr bool can_open = (Parts::can_open || ...);
+    static constexpr bool has_timer = false;
+    static constexpr bool lingers = false;   // it may go on after completing, while wants_more(state)
+    static constexpr bool overlaps = false;  // as an opener, it binds events that also open attempts of their own
+    static constexpr bool searches = false;  // it binds events that it may give up again
+    static constexpr bool splits = false;
+    static constexpr bool watches_views = false;
+
+    tuple<Parts...> parts;
+
+    constexpr explicit pattern_base(Parts... given) : parts(std::move(given)...) {}
+
+    template <std::size_t I = 0>
+    constexpr const auto& part() const {
+        return hana::at_c<I>(parts);
+    }
+
+    constexpr tuple<> expressions() const { return {}; }
+
+    // Holds the static_asserts on where it may stand. The deduced return type makes them fire as the rule is built.
+    template <class Place>
+    static auto check() {}
+
+    template <class Place>
+    void validate(const validator&) const {}
+
+    template <class Span>
+    [[nodiscard]] constexpr auto within(Span span) const {
+        return within_pattern<Self, span_for<Span>>{self(), as_span(std::move(span))};
+    }
+
+    template <class Forbidden>
+    [[nodiscard]] constexpr auto unless(Forbidden forbidden) const {
+        require_patterns<Forbidden>();
+        return unless_pattern<Self, Forbidden>{self(), std::move(forbidden)};
+    }
+
+private:
+    constexpr const Self& self() const { return static_cast<const Self&>(*this); }
+};
+
+// What can be read beside a pattern that has started and not yet completed.
+template <class Place, class Pattern>
+using place_while_pending = typename Place::template seeing<
+    joined<std::conditional_t<Place::is(role::only_opens), typename Pattern::binds_on_opening, types<>>,
+           as_optional<typename Pattern::binds_early>>>;
+
+}  // namespace vigil::detail

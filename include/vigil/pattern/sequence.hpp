@@ -1,0 +1,118 @@
+// sequence(p, q, ...) starts each step when the one before completes.
+//
+// A repetition stays live after it has completed, so several steps can listen at once. The furthest hears first.
+#pragma once
+
+#include <array>
+#include <vigil/pattern/event.hpp>
+#include <vigil/pattern/states.hpp>
+
+namespace vigil {
+namespace detail {
+
+template <class Indexes, std::size_t Count, class... Steps>
+struct leading_binds;
+template <std::size_t... Is, std::size_t Count, class... Steps>
+struct leading_binds<std::index_sequence<Is...>, Count, Steps...> {
+    using type = joined<std::conditional_t<(Is < Count), typename Steps::binds, types<>>...>;
+};
+
+// What the first Count steps bind.
+template <std::size_t Count, class... Steps>
+using binds_of_first = typename leading_binds<std::index_sequence_for<Steps...>, Count, Steps...>::type;
+
+template <pattern... Steps>
+struct sequence_pattern : pattern_base<sequence_pattern<Steps...>, Steps...> {
+    using pattern_base<sequence_pattern, Steps...>::pattern_base;
+
+    static constexpr std::size_t last_step = sizeof...(Steps) - 1;
+    static constexpr std::array<bool, sizeof...(Steps)> lingering{Steps::lingers...};
+    static constexpr bool can_open = nth<0, Steps...>::can_open;
+
+    using binds_early = joined<binds_of_first<last_step, Steps...>, typename nth<last_step, Steps...>::binds_early>;
+    using binds_on_opening = typename nth<0, Steps...>::binds_on_opening;
+    using state = part_states<state_of<Steps>...>;
+
+    static constexpr unsigned roles_of(std::size_t step, bool outermost) {
+        return (step < last_step ? role::followed : 0) | (step > 0 && outermost ? role::main_step : 0) |
+               (step > 0 && lingering[step - 1] ? role::after_repetition : 0);
+    }
+
+    template <class Place, std::size_t I>
+    using place_of = typename Place::template seeing<binds_of_first<I, Steps...>>::template part<
+        roles_of(I, Place::is(role::outermost)), (I > 0 ? role::opening : 0)>;
+
+    outcome on_start(state& s, const auto& cx) const { return start_from<0>(s, cx); }
+
+    template <class Context>
+    outcome on_input(state& s, const auto& input, const Context& cx) const {
+        return offer<(Context::opening ? 0 : last_step), Context::place::is(role::only_opens)>(s, input, cx);
+    }
+
+    void waits(const state& s, auto& agenda, const auto& cx) const {
+        s.for_each_live([&]<std::size_t I> {
+            this->template part<I>().waits(s.template get<I>(), agenda, cx.template part<I>(*this));
+        });
+    }
+
+private:
+    template <std::size_t I>
+    outcome start_from(state& s, const auto& cx) const {
+        s.end_from(I);
+        s.set_live(I);
+        const outcome started = this->template part<I>().on_start(s.template get<I>(), cx.template part<I>(*this));
+        if (!started.completed()) return started;
+        // A repetition that completes at its start has no rounds, which leaves an earlier one collecting.
+        if (!lingering[I]) s.end_before(I);
+        return go_past<I>(s, cx);
+    }
+
+    template <std::size_t I>
+    outcome go_past(state& s, const auto& cx) const {
+        if constexpr (I == last_step) {
+            return outcome::completion();
+        } else {
+            if constexpr (lingering[I]) {
+                if (!this->template part<I>().wants_more(s.template get<I>())) s.end(I);
+            } else {
+                s.end(I);
+            }
+            return start_from<I + 1>(s, cx.later());
+        }
+    }
+
+    template <std::size_t I, bool Opened, class Context>
+    outcome offer(state& s, const auto& input, const Context& cx) const {
+        // A lone opening event is behind every attempt that is kept.
+        constexpr bool passed = I == 0 && Opened && !Context::opening && is_event_step<nth<0, Steps...>>;
+        if constexpr (!passed) {
+            if (Context::opening || s.is_live(I)) {
+                const outcome heard =
+                    this->template part<I>().on_input(s.template get<I>(), input, cx.template part<I>(*this));
+                if (heard.failed()) {
+                    if (!lingering[I] || !s.any_live_after(I)) return heard;
+                    s.end(I);
+                } else if (heard.completed() || heard.bound()) {
+                    s.end_before(I);
+                    return heard.completed() ? go_past<I>(s, cx).binding(heard.bound()) : heard;
+                }
+            }
+        }
+        if constexpr (I > 0) {
+            return offer<I - 1, Opened>(s, input, cx);
+        } else {
+            return outcome::waiting();
+        }
+    }
+};
+
+}  // namespace detail
+
+template <class... Steps>
+[[nodiscard]] constexpr auto sequence(Steps... steps) {
+    static_assert(sizeof...(Steps) > 0, "sequence needs steps: pass at least one.");
+    detail::require_patterns<Steps...>();
+    return detail::sequence_pattern<Steps...>{std::move(steps)...};
+}
+
+}  // namespace vigil

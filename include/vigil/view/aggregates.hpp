@@ -1,0 +1,176 @@
+// The built-in aggregates. An aggregate starts empty, and has add(values...) and value().
+//
+// In a sliding window it must also let values go, in one of two ways. If it can undo an add exactly, it has
+// remove(values...). If not, it has merge(later), and its value is rebuilt from values still in the window alone:
+// rounding cannot pile up, and a NaN leaves no trace.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <vigil/condition/reads.hpp>
+
+namespace vigil::detail {
+
+struct counter {
+    std::int64_t count = 0;
+
+    void add() { ++count; }
+    void remove() { --count; }
+    std::int64_t value() const { return count; }
+};
+
+__extension__ using int128 = __int128;
+
+// A window holds fewer than 2^32 values, so these never overflow.
+template <std::integral Value>
+using wide_sum = std::conditional_t<(sizeof(Value) < 8 && std::is_signed_v<decltype(+Value{})>), std::int64_t, int128>;
+
+template <class Value>
+struct total {
+    sum_type<Value> sum{};
+
+    void add(const Value& value) { sum = calculate<std::plus<>>(sum, value); }
+    void merge(const total& later) { sum = sum + later.sum; }
+    auto value() const { return sum; }
+};
+
+template <std::integral Value>
+struct total<Value> {
+    wide_sum<Value> sum = 0;
+
+    void add(Value value) { sum += value; }
+    void remove(Value value) { sum -= value; }
+    std::int64_t value() const { return to_int64(sum); }
+};
+
+template <class Value>
+struct average {
+    total<Value> all;
+    std::int64_t count = 0;
+
+    void add(const Value& value) {
+        all.add(value);
+        ++count;
+    }
+    void remove(const Value& value)
+        requires std::integral<Value>
+    {
+        all.remove(value);
+        --count;
+    }
+    void merge(const average& later)
+        requires(!std::integral<Value>)
+    {
+        all.merge(later.all);
+        count += later.count;
+    }
+    auto value() const {
+        if constexpr (number<Value>) {
+            return count != 0 ? std::optional{static_cast<double>(all.sum) / static_cast<double>(count)} : std::nullopt;
+        } else {
+            return count != 0 ? std::optional{all.sum / count} : std::nullopt;
+        }
+    }
+};
+
+// Exact where a product cannot overflow, and merged otherwise.
+template <number Value, number Weight>
+struct weighted_average {
+    static constexpr bool exact = std::integral<Value> && std::integral<Weight> && sizeof(Value) + sizeof(Weight) <= 12;
+    using sum = std::conditional_t<exact, int128, double>;
+
+    sum products = 0;
+    sum weights = 0;
+
+    void add(Value value, Weight weight) {
+        products += static_cast<sum>(value) * static_cast<sum>(weight);
+        weights += static_cast<sum>(weight);
+    }
+    void remove(Value value, Weight weight)
+        requires exact
+    {
+        products -= static_cast<sum>(value) * static_cast<sum>(weight);
+        weights -= static_cast<sum>(weight);
+    }
+    void merge(const weighted_average& later) {
+        products += later.products;
+        weights += later.weights;
+    }
+    std::optional<double> value() const {
+        return weights != 0 ? std::optional{to_double(products) / to_double(weights)} : std::nullopt;
+    }
+
+private:
+    // Converting 128 bits is a library call, and most sums need only 64.
+    static double to_double(sum wide) {
+        if constexpr (exact) {
+            if (const auto narrow = static_cast<std::int64_t>(wide); narrow == wide) return static_cast<double>(narrow);
+        }
+        return static_cast<double>(wide);
+    }
+};
+
+// Keeps one value: the holder, until `Replaces` prefers a later one.
+template <class Value, class Replaces>
+struct chosen {
+    std::optional<Value> holder;
+
+    void add(const Value& value) {
+        if (!holder || Replaces{}(value, *holder)) holder = value;
+    }
+    void merge(const chosen& later) {
+        if (later.holder) add(*later.holder);
+    }
+    const std::optional<Value>& value() const { return holder; }
+};
+
+template <class Relation>
+struct if_more_extreme {
+    bool operator()(const auto& later, const auto& holder) const { return more_extreme<Relation>(later, holder); }
+};
+
+template <bool Replaces>
+struct regardless {
+    bool operator()(const auto&, const auto&) const { return Replaces; }
+};
+
+template <class Value>
+using minimum = chosen<Value, if_more_extreme<std::less<>>>;
+template <class Value>
+using maximum = chosen<Value, if_more_extreme<std::greater<>>>;
+template <class Value>
+using earliest = chosen<Value, regardless<false>>;
+template <class Value>
+using newest = chosen<Value, regardless<true>>;
+
+// The variance of a sample, by the pairwise update of Chan, Golub and LeVeque, which large means do not upset.
+template <number Value>
+struct spread {
+    double count = 0;
+    double mean = 0;
+    double squares = 0;
+
+    void add(Value value) {
+        const auto real = static_cast<double>(value);
+        merge({1, real, real - real});  // NOLINT(misc-redundant-expression): NaN for a value that is not finite
+    }
+    void merge(const spread& later) {
+        if (later.count == 0) return;
+        if (count == 0) return static_cast<void>(*this = later);
+        const double gap = later.mean - mean;
+        const double share = later.count / (count + later.count);
+        mean += gap * share;
+        squares += later.squares + gap * gap * count * share;
+        count += later.count;
+    }
+    std::optional<double> value() const { return count > 1 ? std::optional{squares / (count - 1)} : std::nullopt; }
+};
+
+struct square_root {
+    static auto apply(const auto& reading, const auto& operand) {
+        return if_known([](double value) { return std::sqrt(value); }, operand.eval(reading));
+    }
+};
+
+}  // namespace vigil::detail

@@ -1,0 +1,122 @@
+// The aggregates of one row of a view, and the least that must be stored to keep them up to date.
+#pragma once
+
+#include <vigil/condition/value.hpp>
+#include <vigil/core/keying.hpp>
+#include <vigil/view/merge_queue.hpp>
+
+namespace vigil::detail {
+
+// One aggregate over some fields. An event for which one of them is unknown is left out, as in SQL.
+template <class Aggregate, class Events, class... Fields>
+struct column {
+    using aggregate = Aggregate;
+    using values = tuple<typename common_field<Fields, Events>::type...>;
+
+    static constexpr bool removable = requires(Aggregate& target, const known_type<typename common_field<Fields, Events>::type>&... each) {
+        target.remove(each...);
+    };
+    static constexpr bool can_slide = removable || requires(Aggregate& target) { target.merge(target); };
+
+    static values read([[maybe_unused]] const auto& event) {
+        return values{as_common<typename common_field<Fields, Events>::type>(Fields{}(event))...};
+    }
+
+    static void add(Aggregate& target, const values& added, block_pool& pool) {
+        hana::unpack(added, [&](const auto&... each) {
+            if (!(is_known(each) && ...)) return;
+            if constexpr (requires { target.add(known(each)...); }) {
+                target.add(known(each)...);
+            } else {
+                target.add(pool, known(each)...);
+            }
+        });
+    }
+
+    static void remove(Aggregate& target, const values& removed) {
+        hana::unpack(removed, [&](const auto&... each) {
+            if ((is_known(each) && ...)) target.remove(known(each)...);
+        });
+    }
+};
+
+template <class Column>
+struct values_cell {
+    [[no_unique_address]] typename Column::values values;
+};
+
+template <class Column>
+struct aggregate_cell {
+    typename Column::aggregate aggregate{};
+};
+
+template <class... Columns>
+struct sample_of : values_cell<Columns>... {};
+
+template <class... Columns>
+struct summary_of : aggregate_cell<Columns>... {
+    void add([[maybe_unused]] const auto& sample, [[maybe_unused]] block_pool& pool) {
+        (Columns::add(aggregate_cell<Columns>::aggregate, static_cast<const values_cell<Columns>&>(sample).values, pool), ...);
+    }
+    void remove([[maybe_unused]] const auto& sample) {
+        (Columns::remove(aggregate_cell<Columns>::aggregate, static_cast<const values_cell<Columns>&>(sample).values), ...);
+    }
+    void merge(const summary_of& later) { (aggregate_cell<Columns>::aggregate.merge(static_cast<const aggregate_cell<Columns>&>(later).aggregate), ...); }
+};
+
+// Only a window that slides takes values out one by one.
+template <bool Slides, class... Columns>
+class tally {
+    using direct = joined<types_if<!Slides || Columns::removable, Columns>...>;
+    using merged = joined<types_if<Slides && !Columns::removable, Columns>...>;
+
+    static constexpr bool merges = size_of<merged> != 0;
+
+public:
+    using sample = sample_of<Columns...>;
+    using receipt = applied<direct, sample_of>;  // what pop() needs back
+
+    static sample sample_from([[maybe_unused]] const auto& event) { return {{Columns::read(event)}...}; }
+
+    static receipt receipt_for(sample&& taken) {
+        return [&]<class... Kept>(types<Kept...>*) {
+            return receipt{std::move(static_cast<values_cell<Kept>&>(taken))...};
+        }(static_cast<direct*>(nullptr));
+    }
+
+    void push(const sample& taken, block_pool& pool) {
+        direct_.add(taken, pool);
+        if constexpr (merges) {
+            applied<merged, summary_of> single;
+            single.add(taken, pool);
+            merged_.push(std::move(single), pool);
+        }
+    }
+
+    void pop(const receipt& oldest) {
+        direct_.remove(oldest);
+        if constexpr (merges) merged_.pop();
+    }
+
+    template <class Column>
+    auto value(const auto&... arguments) const {
+        const auto part = [](const aggregate_cell<Column>& cell) -> const auto& { return cell.aggregate; };
+        if constexpr (has<direct, Column>) {
+            return part(direct_).value(arguments...);
+        } else {
+            return merged_.merged(part).value(arguments...);
+        }
+    }
+
+private:
+    [[no_unique_address]] applied<direct, summary_of> direct_;
+    [[no_unique_address]] only_if<merges, merge_queue<applied<merged, summary_of>>> merged_;
+};
+
+template <class T>
+void reset(T& object) {
+    std::destroy_at(&object);
+    std::construct_at(&object);
+}
+
+}  // namespace vigil::detail

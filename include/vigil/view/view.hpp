@@ -1,0 +1,201 @@
+// view(e): a window of events per key, read through aggregates.
+#pragma once
+
+#include <concepts>
+#include <vigil/pattern/any_of.hpp>
+#include <vigil/pattern/event.hpp>
+#include <vigil/view/aggregates.hpp>
+#include <vigil/view/distinct.hpp>
+#include <vigil/view/quantile.hpp>
+#include <vigil/view/tally.hpp>
+#include <vigil/view/window.hpp>
+
+namespace vigil {
+namespace detail {
+
+// The key of a view that has none of its own.
+struct rule_key {};
+
+// The leaf that reads one aggregate of a view. A quantile has its fraction as an argument.
+template <class View, class Column, class... Arguments>
+struct view_read : leaf<view_read<View, Column, Arguments...>> {
+    using view_type = View;
+    using column_type = Column;
+
+    // A table is looked up with the candidate's fields, or else with those of the latest bound event that has them.
+    template <class Own>
+    static constexpr inputs needs{.bound = !View::template found_by<Own>, .views = true};
+
+    template <class Name, class Own>
+    static constexpr bool recalls = needs<Own>.bound;
+
+    View view;
+    tuple<Arguments...> arguments;
+
+    constexpr explicit view_read(View source, Arguments... given) : view(std::move(source)), arguments(given...) {}
+
+    void validate(const validator& valid) const {
+        view.window.validate(valid);
+        hana::for_each(arguments, [&](double fraction) {
+            valid.require(fraction >= 0 && fraction <= 1, "quantile", "needs a fraction from 0 to 1");
+        });
+    }
+
+    auto eval(const auto& reading) const {
+        constexpr bool has_views = requires { reading.host.views(); };
+        static_assert(has_views, "a copied match has no views: read the aggregate in the callback, and keep its value.");
+        return hana::unpack(arguments, [&](const auto&... each) {
+            return reading.host.views().template read<Column>(view, reading, each...);
+        });
+    }
+};
+
+template <class T>
+concept reads_view = requires { typename T::view_type; };
+
+template <class Window, class Key, bool Earlier, class... Steps>
+struct basic_view {
+    using window_type = Window;
+    using key_fields = Key;
+    using events = distinct<types<typename Steps::name::event...>>;
+
+    static constexpr bool is_earlier = Earlier;
+
+    // Whether the row can be found without looking at what is bound.
+    template <class Own>
+    static constexpr bool found_by = [] {
+        if constexpr (std::is_same_v<Key, rule_key> || std::is_same_v<Key, types<>>) {
+            return true;
+        } else if constexpr (std::is_void_v<Own>) {
+            return false;
+        } else {
+            return keying<Key, events>::template covers<typename Own::event>;
+        }
+    }();
+
+    template <class Field>
+    using value = known_type<typename common_field<Field, events>::type>;
+
+    tuple<Steps...> steps;
+    Window window;
+
+    template <class Rep, class Period>
+    [[nodiscard]] constexpr auto last(std::chrono::duration<Rep, Period> length) const {
+        return with(time_window{to_nanoseconds(length)});
+    }
+    [[nodiscard]] constexpr auto last(std::integral auto count) const { return with(length_window{to_int64(count)}); }
+    [[nodiscard]] constexpr auto latest() const { return with(latest_window{}); }
+
+    template <class Rep, class Period>
+    [[nodiscard]] constexpr auto batch(std::chrono::duration<Rep, Period> length) const {
+        return with(batch_window{to_nanoseconds(length)});
+    }
+
+    template <any_field... Fields>
+    [[nodiscard]] constexpr auto by(Fields...) const {
+        return basic_view<Window, types<Fields...>, Earlier, Steps...>{steps, window};
+    }
+
+    // The view as it was before the event being tested came.
+    [[nodiscard]] constexpr auto earlier() const { return basic_view<Window, Key, true, Steps...>{steps, window}; }
+
+    constexpr auto count() const { return aggregate<counter>(); }
+    constexpr auto sum(any_field auto f) const { return of<total>(f); }
+    constexpr auto mean(any_field auto f) const { return of<average>(f); }
+    constexpr auto min(any_field auto f) const { return of<minimum>(f); }
+    constexpr auto max(any_field auto f) const { return of<maximum>(f); }
+    constexpr auto first(any_field auto f) const { return of<earliest>(f); }
+    constexpr auto last(any_field auto f) const { return of<newest>(f); }
+    constexpr auto operator[](any_field auto f) const { return last(f); }
+    constexpr auto variance(any_field auto f) const { return aggregate<spread<value<decltype(f)>>>(f); }
+    constexpr auto stddev(any_field auto f) const { return make_operation<square_root>(variance(f)); }
+    constexpr auto distinct_count(any_field auto f) const { return aggregate<distinct_counter<value<decltype(f)>>>(f); }
+
+    template <any_field Field, any_field Weight>
+    constexpr auto weighted_mean(Field f, Weight weight) const {
+        return aggregate<weighted_average<value<Field>, value<Weight>>>(f, weight);
+    }
+
+    template <any_field Field>
+    constexpr auto quantile(Field, double fraction) const {
+        return read<column<ranking<value<Field>>, events, Field>>(fraction);
+    }
+
+    template <std::default_initializable Aggregate, any_field... Fields>
+    constexpr auto aggregate(Fields...) const {
+        return read<column<Aggregate, events, Fields...>>();
+    }
+
+    template <class Event>
+    bool takes(const Event& event) const {
+        const auto fits = [&]<class Step>(const Step& step) {
+            if constexpr (std::is_same_v<typename Step::name::event, Event>) {
+                return is_true(step.condition.eval(reading_only<typename Step::name>(event)));
+            } else {
+                return false;
+            }
+        };
+        return hana::unpack(steps, [&](const Steps&... each) { return (fits(each) || ...); });
+    }
+
+    bool same_as(const basic_view& other) const {
+        bool same = window == other.window;
+        for_each_index<sizeof...(Steps)>([&]<std::size_t I> {
+            same = same && hana::at_c<I>(steps).condition.same_as(hana::at_c<I>(other.steps).condition);
+        });
+        return same;
+    }
+
+private:
+    template <class Chosen>
+    constexpr auto with(Chosen chosen) const {
+        static_assert(std::is_same_v<Window, no_window>, "a view has one window: keep one of last, latest and batch.");
+        return basic_view<Chosen, Key, Earlier, Steps...>{steps, chosen};
+    }
+
+    template <template <class> class Aggregate, class Field>
+    constexpr auto of(Field f) const {
+        return aggregate<Aggregate<value<Field>>>(f);
+    }
+
+    template <class Column, class... Arguments>
+    constexpr auto read(Arguments... arguments) const {
+        static_assert(!std::is_same_v<Window, no_window>,
+                      "a view needs a window before it is read: add last(d), last(n), latest() or batch(d).");
+        if constexpr (std::is_same_v<Window, no_window>) {
+            return constant{0};
+        } else {
+            static_assert(for_type<typename Column::aggregate, !Window::slides || Column::can_slide>,
+                          "an aggregate in a sliding window must let values go: give it remove(value) or merge(later).");
+            return view_read<basic_view, Column, Arguments...>{*this, arguments...};
+        }
+    }
+};
+
+template <class Step>
+inline constexpr bool reads_own_event_only = false;
+template <class Name, class Condition>
+inline constexpr bool reads_own_event_only<event_step<Name, Condition>> = Condition::template needs<Name>.event_only();
+
+}  // namespace detail
+
+// Several steps make one view of all the events that fit any of them.
+template <class... Steps>
+[[nodiscard]] constexpr auto view(Steps... steps) {
+    static_assert(sizeof...(Steps) > 0 && (detail::reads_own_event_only<Steps> && ...),
+                  "a view takes lone events whose conditions read only the event: move the rest to the rule's pattern.");
+    return detail::basic_view<detail::no_window, detail::rule_key, false, Steps...>{detail::tuple<Steps...>{steps...}, {}};
+}
+
+template <class... Steps>
+[[nodiscard]] constexpr auto view(const detail::any_of_pattern<Steps...>& choice) {
+    return boost::hana::unpack(choice.parts, [](const Steps&... steps) { return view(steps...); });
+}
+
+// Whether a view holds anything; for a table, whether it has the row.
+template <class Window, class Key, bool Earlier, class... Steps>
+constexpr auto exists(const detail::basic_view<Window, Key, Earlier, Steps...>& source) {
+    return source.count() > 0;
+}
+
+}  // namespace vigil

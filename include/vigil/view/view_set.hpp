@@ -1,0 +1,216 @@
+// All the views of one rule. Each is stored once, with the aggregates that the rule reads from it.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <vector>
+#include <vigil/view/view_store.hpp>
+
+namespace vigil::detail {
+
+template <class Read>
+using view_of_read = types<typename Read::view_type>;
+
+// Whether a view has a row per key of a rule that is keyed on these fields.
+template <class View, class Fields>
+inline constexpr bool follows_rule = std::is_same_v<typename View::key_fields, rule_key> || std::is_same_v<typename View::key_fields, Fields>;
+
+// Views of one type can still differ, in their durations or thresholds. The first is held inline.
+template <class Store>
+class view_family {
+public:
+    void include(const auto& view, workspace& space) {
+        if (!first_) {
+            first_.emplace(view, space);
+        } else if (find(view) == nullptr) {
+            others_.push_back(std::make_unique<Store>(view, space));
+        }
+    }
+
+    // NOLINTBEGIN(*-unchecked-optional-access): a family exists only for a view that was included
+    const Store& get(const auto& view) const {
+        const Store* const found = find(view);
+        if (found == nullptr) [[unlikely]] {
+            raise<std::logic_error>("this view is not one that the rule keeps; name it in the pattern, or in keep(...)");
+        }
+        return *found;
+    }
+
+    void for_each(const auto& visit) {
+        visit(*first_);
+        for (const auto& other : others_) visit(*other);
+    }
+
+private:
+    const Store* find(const auto& view) const {
+        if (first_->view().same_as(view)) [[likely]] return &*first_;
+        const auto found = std::ranges::find_if(others_, [&](const auto& other) { return other->view().same_as(view); });
+        return found != others_.end() ? found->get() : nullptr;
+    }
+    // NOLINTEND(*-unchecked-optional-access)
+
+    std::optional<Store> first_;
+    std::vector<std::unique_ptr<Store>> others_;
+};
+
+// `Reads` are the view_read leaves of the rule.
+template <class Reads, class RuleKeying>
+class view_set {
+    using views = distinct<flat_map<Reads, view_of_read>>;
+
+    template <class View>
+    static constexpr bool keyed = follows_rule<View, typename RuleKeying::fields>;
+
+    template <class View>
+    struct layout {
+        template <class Read>
+        using column_of = types_if<std::is_same_v<typename Read::view_type, View>, typename Read::column_type>;
+
+        using key_fields = std::conditional_t<keyed<View>, typename RuleKeying::fields, typename View::key_fields>;
+        using keys = std::conditional_t<keyed<View>, RuleKeying, keying<key_fields, typename View::events>>;
+        using store = view_store<View, keys, distinct<flat_map<Reads, column_of>>>;
+    };
+
+    template <class View>
+    using family = view_family<typename layout<View>::store>;
+
+    template <class... Views>
+    struct families : family<Views>... {};
+
+public:
+    template <class Read>
+    void include(const Read& read, workspace& space) {
+        family_of<typename Read::view_type>().include(read.view, space);
+    }
+
+    // An earlier() view takes an event once the attempts have seen it. `changed` hears of each key of the rule whose row changes.
+    template <bool Earlier, class Event>
+    void take(const Event& event, engine_core& core, const auto& changed) {
+        for_each_store([&]<class View>(View*, auto& store) {
+            if constexpr (View::is_earlier == Earlier && has<typename View::events, Event>) {
+                store.take(event, core, if_keyed<View>(changed));
+            }
+        });
+    }
+
+    template <class Event>
+    void load(const Event& event, engine_core& core, const auto& changed) {
+        for_each_store([&]<class View>(View*, auto& store) {
+            if constexpr (!View::window_type::timed && has<typename View::events, Event>) {
+                store.take(event, core, if_keyed<View>(changed));
+            }
+        });
+    }
+
+    void expire(timestamp now, const auto& changed) {
+        for_each_store([&]<class View>(View*, auto& store) {
+            if constexpr (View::window_type::timed) store.expire(now, if_keyed<View>(changed));
+        });
+    }
+
+    void discard_closed() {
+        for_each_store([](auto*, auto& store) { store.discard_closed(); });
+    }
+
+    timestamp next_due() {
+        timestamp due = never;
+        for_each_store([&](auto*, const auto& store) { due = std::min(due, store.next_due()); });
+        return due;
+    }
+
+    void reserve(std::size_t events, std::size_t keys) {
+        for_each_store([&](auto*, auto& store) { store.reserve(events, keys); });
+    }
+
+    // Calls `visit` with each key of the rule that has a row, once per view, and returns the number of rows in tables.
+    std::size_t visit_keys(const auto& visit) {
+        std::size_t table_rows = 0;
+        for_each_store([&]<class View>(View*, const auto& store) {
+            if constexpr (keyed<View>) {
+                store.rows().for_each([&](const auto& row) { visit(store.rows().coded_key_of(row)); });
+            } else {
+                table_rows += store.rows().size();
+            }
+        });
+        return table_rows;
+    }
+
+    template <class View>
+    bool closes_for(const View& view, const typename RuleKeying::key& key) const {
+        return family_of<View>().get(view).closes_for(key);
+    }
+
+    template <class Column, class View, class Reading>
+    auto read(const View& view, const Reading& reading, const auto&... arguments) const {
+        static_assert(has<views, View>,
+                      "the rule does not keep this view: read it in the pattern, or name it with keep(...) on the rule.");
+        if constexpr (has<views, View>) {
+            const auto& store = family_of<View>().get(view);
+            const auto read_row = [&](const auto* key) {
+                return store.template read<Column>(key, reading.host.sight, arguments...);
+            };
+            if constexpr (keyed<View>) {
+                return read_row(&reading.host.key());
+            } else if constexpr (size_of<typename View::key_fields> == 0) {
+                const std::tuple<> only;
+                return read_row(&only);
+            } else if constexpr (View::template found_by<typename Reading::own>) {
+                const auto& key = store.keys().of(reading.tested.event);
+                return read_row(&key);
+            } else {
+                const auto key = key_from_bound(store.keys(), reading);
+                return read_row(key ? &*key : nullptr);
+            }
+        } else {
+            return typename Column::aggregate{}.value(arguments...);
+        }
+    }
+
+private:
+    template <class Keys, class Reading>
+    static auto key_from_bound(const Keys& keys, const Reading& reading) {
+        constexpr bool can_look_up = []<class... Bindings>(types<Bindings...>*) {
+            return (Keys::template covers<typename Bindings::name::event> || ...);
+        }(static_cast<typename Reading::layers::all*>(nullptr));
+        static_assert(can_look_up,
+                      "no event here has the fields that this view is keyed by: add the step's type to the field in by(...).");
+
+        std::optional<typename Keys::key> key;
+        arrival_number newest = 0;
+        for_each_type<typename Reading::layers::all>([&]<class Binding> {
+            using event = typename Binding::name::event;
+            if constexpr (Keys::template covers<event>) {
+                if (const event* latest = reading.bound.template latest<event>(newest)) key.emplace(keys.of(*latest));
+            }
+        });
+        return key;
+    }
+
+    template <class View>
+    static auto if_keyed(const auto& changed) {
+        return [&](const auto& key) {
+            if constexpr (keyed<View>) changed(key);
+        };
+    }
+
+    template <class View>
+    family<View>& family_of() {
+        return families_;
+    }
+    template <class View>
+    const family<View>& family_of() const {
+        return families_;
+    }
+
+    void for_each_store(const auto& visit) {
+        for_each_type<views>([&]<class View> {
+            family_of<View>().for_each([&](auto& store) { visit(static_cast<View*>(nullptr), store); });
+        });
+    }
+
+    applied<views, families> families_;
+};
+
+}  // namespace vigil::detail

@@ -1,0 +1,177 @@
+// The rows of one view in one rule.
+#pragma once
+
+#include <cstdint>
+#include <vigil/core/engine_core.hpp>
+#include <vigil/core/key_table.hpp>
+#include <vigil/view/late_column.hpp>
+#include <vigil/view/view.hpp>
+
+namespace vigil::detail {
+
+// Which events a read sees: those in the window, also those of a batch that is closing, or none.
+enum class view_sight : std::uint8_t { open, closed, nothing };
+
+template <class View, class Keying, class Columns>
+class view_store;
+
+template <class View, class Keying, class... Columns>
+class view_store<View, Keying, types<Columns...>> {
+    using window = typename View::window_type;
+    using key = typename Keying::key;
+    using row_tally = tally<window::slides, Columns...>;
+    using receipt = typename row_tally::receipt;
+
+    static constexpr bool by_time = std::is_same_v<window, time_window>;
+    static constexpr bool by_length = std::is_same_v<window, length_window>;
+    static constexpr bool by_batch = std::is_same_v<window, batch_window>;
+
+    struct contents {
+        std::uint32_t size = 0;
+        row_tally aggregates;
+        late_columns<view_store> late;
+        [[no_unique_address]] only_if<by_length, ring<receipt>> receipts;
+    };
+    using table = key_table<key, contents>;
+    using row = typename table::row;
+
+    // Everything stays equally long, so one queue serves all keys. A batch queues each row once.
+    struct departure {
+        timestamp due;
+        row* from;
+        only_if<by_time, receipt> values;
+    };
+
+public:
+    view_store(View view, workspace& space) : view_(std::move(view)), space_(space) {}
+
+    const View& view() const { return view_; }
+    timestamp next_due() const { return next_due_; }
+    const table& rows() const { return rows_; }
+
+    void reserve(std::size_t events, std::size_t keys) {
+        rows_.reserve(keys);
+        if constexpr (window::timed) departures_.reserve(space_.pool, by_time ? events : keys);
+    }
+
+    template <class Event>
+    void take(const Event& event, engine_core& core, const auto& changed) {
+        core.guard(error_kind::condition_threw, space_.name, [&] {
+            if (!view_.takes(event)) return;
+            auto sample = row_tally::sample_from(event);
+            const key& owner = keying_.of(event);
+            row& target = row_for({owner}, core.now);
+            make_room(target);
+            ++target.size;
+            target.aggregates.push(sample, space_.pool);
+            if constexpr (by_time) {
+                queue(target, core.now, row_tally::receipt_for(std::move(sample)));
+            } else if constexpr (by_length) {
+                target.receipts.push(space_.pool, row_tally::receipt_for(std::move(sample)));
+            }
+            changed(table::coded_key_of(target));
+            target.late.for_each([&](late_column& column) {
+                core.guard(error_kind::condition_threw, space_.name,
+                           [&] { column.push(&event, index_in<typename View::events, Event>, space_.pool); });
+            });
+        });
+    }
+
+    // A batch that closes reads as empty from now on, but keeps its rows for end_of until discard_closed().
+    void expire(timestamp now, const auto& changed) {
+        if (now < next_due_) return;
+        if constexpr (by_time) {
+            while (!departures_.empty() && departures_.front().due <= now) {
+                row& source = *departures_.front().from;
+                changed(table::coded_key_of(source));
+                pop(source, departures_.front().values);
+                if (source.size == 0) erase(source);
+                departures_.pop();
+            }
+            next_due_ = departures_.empty() ? never : departures_.front().due;
+        } else if constexpr (by_batch) {
+            closed_ = true;
+            next_due_ = never;
+            for (auto at = departures_.head(); at != departures_.tail(); ++at) changed(table::coded_key_of(*departures_[at].from));
+        }
+    }
+
+    void discard_closed() {
+        if (!by_batch || !std::exchange(closed_, false)) return;
+        for (; !departures_.empty(); departures_.pop()) erase(*departures_.front().from);
+    }
+
+    bool closes_for(const key& owner) const { return closed_ && !rows_.is_vacant(rows_.find({owner})); }
+
+    // Null stands for a row that cannot be looked up.
+    template <class Column>
+    auto read(const key* owner, view_sight sight, const auto&... arguments) const {
+        const bool hidden = owner == nullptr || sight == view_sight::nothing || (by_batch && closed_ && sight == view_sight::open);
+        const row& found = hidden ? rows_.vacant() : find({*owner});
+        if constexpr (has<types<Columns...>, Column>) {
+            return found.aggregates.template value<Column>(arguments...);
+        } else {
+            return found.late.template value<late_tally<Column, typename View::events, window::slides>>(arguments...);
+        }
+    }
+
+    const Keying& keys() const { return keying_; }
+
+private:
+    // A condition mostly reads the row that its event has just gone into.
+    const row& find(coded<key> owner) const {
+        const bool is_last = last_taken_ != nullptr && last_taken_->code == owner.code &&
+                             (exact_code<key> || same_value(table::key_of(*last_taken_), owner.key));
+        return is_last ? *last_taken_ : rows_.find(owner);
+    }
+
+    row& row_for(coded<key> owner, [[maybe_unused]] timestamp now) {
+        last_taken_ = &rows_.find(owner);
+        if (rows_.is_vacant(*last_taken_)) {
+            last_taken_ = &rows_.insert(owner);
+            last_taken_->late.create(space_.pool);
+            if constexpr (by_batch) queue(*last_taken_, now);
+        }
+        return *last_taken_;
+    }
+
+    void queue(row& source, timestamp now, auto&&... values) {
+        const timestamp due = view_.window.leaves_at(now);
+        departures_.push(space_.pool, departure{due, &source, {std::forward<decltype(values)>(values)...}});
+        next_due_ = std::min(next_due_, due);
+    }
+
+    void make_room(row& target) {
+        if constexpr (by_length) {
+            if (target.size < view_.window.length) return;
+            pop(target, target.receipts.front());
+            target.receipts.pop();
+        } else if constexpr (std::is_same_v<window, latest_window>) {
+            target.size = 0;
+            reset(target.aggregates);
+            target.late.for_each([](late_column& column) { column.clear(); });
+        }
+    }
+
+    static void pop(row& source, const receipt& oldest) {
+        --source.size;
+        source.aggregates.pop(oldest);
+        source.late.for_each([](late_column& column) { column.pop(); });
+    }
+
+    void erase(row& empty) {
+        last_taken_ = nullptr;
+        rows_.erase(empty);
+    }
+
+    View view_;
+    workspace& space_;
+    timestamp next_due_ = never;
+    row* last_taken_ = nullptr;
+    bool closed_ = false;
+    Keying keying_;
+    table rows_;
+    ring<departure> departures_;
+};
+
+}  // namespace vigil::detail
