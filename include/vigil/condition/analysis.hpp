@@ -15,7 +15,7 @@ inline constexpr bool is_conjunction<operation<both, Left, Right>> = true;
 
 // Tests those terms of a conjunction that read only the event, or else all the others.
 template <bool EventOnly, class Condition, class Reading>
-bool terms_hold(const Condition& condition, const Reading& reading) {
+VIGIL_INLINE bool terms_hold(const Condition& condition, const Reading& reading) {
     if constexpr (is_conjunction<Condition>) {
         return terms_hold<EventOnly>(hana::at_c<0>(condition.operands), reading) &&
                terms_hold<EventOnly>(hana::at_c<1>(condition.operands), reading);

@@ -55,7 +55,7 @@ struct constant : leaf<constant<T>> {
     T value;
 
     constexpr explicit constant(T given) : value(std::move(given)) {}
-    constexpr auto eval(const auto&) const { return borrowed(value); }
+    VIGIL_INLINE constexpr auto eval(const auto&) const { return borrowed(value); }
     constexpr bool same_as(const constant& other) const {
         if constexpr (std::equality_comparable<T>) {
             return value == other.value || (value != value && other.value != other.value);
@@ -67,7 +67,7 @@ struct constant : leaf<constant<T>> {
 
 // The condition of a step that has none.
 struct always : leaf<always> {
-    static constexpr bool eval(const auto&) { return true; }
+    VIGIL_INLINE static constexpr bool eval(const auto&) { return true; }
 };
 
 template <class T>
@@ -94,8 +94,12 @@ struct operation : expression_tag {
 
     constexpr explicit operation(Operands... given) : operands(std::move(given)...) {}
 
-    constexpr auto eval(const auto& reading) const {
-        return hana::unpack(operands, [&](const Operands&... each) { return Operation::apply(reading, each...); });
+    VIGIL_INLINE constexpr auto eval(const auto& reading) const {
+        if constexpr (sizeof...(Operands) == 1) {
+            return Operation::apply(reading, hana::at_c<0>(operands));
+        } else {
+            return Operation::apply(reading, hana::at_c<0>(operands), hana::at_c<1>(operands));
+        }
     }
 
     constexpr void for_each_leaf(auto&& visit) const {

@@ -64,6 +64,9 @@ public:
     ~single_slot() {
         if (arrival_ != 0) std::destroy_at(&event_);
     }
+    ~single_slot()
+        requires std::is_trivially_destructible_v<Event>
+    = default;
 
     arrival_number arrival() const { return arrival_; }
     const Event& latest() const { return event_; }
@@ -148,7 +151,7 @@ struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<
     void clear() { (slot_of<typename Bindings::name>(*this).clear(), ...); }
 
     // Adds what is bound here to an enclosing frame, which makes it readable there.
-    void commit_to(auto& outer, [[maybe_unused]] block_pool& pool) const {
+    VIGIL_INLINE void commit_to(auto& outer, [[maybe_unused]] block_pool& pool) const {
         [[maybe_unused]] const auto commit = [&](const auto& from, auto& to) {
             for (const auto& event : from.events()) to.add(event, from.arrival(), pool);
         };

@@ -10,7 +10,7 @@ namespace vigil::detail {
 
 template <class Relation>
 struct comparison {
-    static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
+    VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
         return if_known([](const auto& a, const auto& b) { return compare<Relation>(a, b); }, left.eval(reading),
                         right.eval(reading));
     }
@@ -18,7 +18,7 @@ struct comparison {
 
 template <class Operation>
 struct arithmetic {
-    static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
+    VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
         return if_known([](const auto& a, const auto& b) { return calculate<Operation>(a, b); }, left.eval(reading),
                         right.eval(reading));
     }
@@ -26,7 +26,7 @@ struct arithmetic {
 
 template <class Operation>
 struct division {
-    static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
+    VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
         const auto divide = []<class Divisor>(const auto& a, const Divisor& b) {
             using result = std::optional<decltype(calculate<Operation>(a, b))>;
             if constexpr (std::regular<Divisor>) {
@@ -41,7 +41,7 @@ struct division {
 // `Decisive` is the value of one side that settles the whole: false for &&, true for ||.
 template <bool Decisive>
 struct connective {
-    static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
+    VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
         const auto settles = [](const auto& side) { return Decisive ? is_true(side) : is_false(side); };
         constexpr bool may_be_unknown =
             is_optional<decltype(left.eval(reading))> || is_optional<decltype(right.eval(reading))>;
@@ -58,7 +58,7 @@ using both = connective<false>;
 using either = connective<true>;
 
 struct logical_not {
-    static constexpr auto apply(const auto& reading, const auto& operand) {
+    VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& operand) {
         return if_known([](const auto& value) { return !static_cast<bool>(value); }, operand.eval(reading));
     }
 };
@@ -73,13 +73,13 @@ constexpr auto negated(const T& value) {
 }
 
 struct negation {
-    static constexpr auto apply(const auto& reading, const auto& operand) {
+    VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& operand) {
         return if_known([](const auto& value) { return negated(value); }, operand.eval(reading));
     }
 };
 
 struct magnitude {
-    static constexpr auto apply(const auto& reading, const auto& operand) {
+    VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& operand) {
         const auto absolute = []<class T>(const T& value) {
             const auto opposite = negated(value);
             return value < T{} ? opposite : static_cast<decltype(opposite)>(value);
@@ -89,11 +89,11 @@ struct magnitude {
 };
 
 struct existence {
-    static constexpr bool apply(const auto& reading, const auto& operand) { return is_known(operand.eval(reading)); }
+    VIGIL_INLINE static constexpr bool apply(const auto& reading, const auto& operand) { return is_known(operand.eval(reading)); }
 };
 
 struct fallback {
-    static constexpr auto apply(const auto& reading, const auto& wanted, const auto& otherwise) {
+    VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& wanted, const auto& otherwise) {
         const auto first = wanted.eval(reading);
         using common = common_value<known_type<decltype(first)>, known_type<decltype(otherwise.eval(reading))>>;
         const auto convert = [](const auto& value) { return as_common<common>(value); };

@@ -45,7 +45,7 @@ struct field_read : leaf<field_read<Name, Field>> {
     }
 
     template <class Reading>
-    static auto eval(const Reading& reading) {
+    VIGIL_INLINE static auto eval(const Reading& reading) {
         constexpr arity bound = Reading::layers::template arity_of<Name>;
         if constexpr (std::is_same_v<Name, typename Reading::own>) {
             return read_field<Field>(reading.tested.event);
@@ -85,7 +85,7 @@ struct previous_read : leaf<previous_read<Field>> {
     }
 
     template <class Reading>
-    static auto eval(const Reading& reading) {
+    VIGIL_INLINE static auto eval(const Reading& reading) {
         if constexpr (std::is_void_v<typename Reading::own>) {
             return std::optional<int>{};  // check() has refused this
         } else {
@@ -118,7 +118,7 @@ struct run_read : leaf<Self> {
 
 template <class Name>
 struct count_read : run_read<count_read<Name>, Name, false> {
-    static std::int64_t eval(const auto& reading) {
+    VIGIL_INLINE static std::int64_t eval(const auto& reading) {
         std::int64_t total = 0;
         reading.bound.template for_each_slot<Name>([&](const auto& slot) { total += std::ssize(slot.events()); });
         return total;
@@ -127,7 +127,7 @@ struct count_read : run_read<count_read<Name>, Name, false> {
 
 template <class Name, class Field, bool First>
 struct end_read : run_read<end_read<Name, Field, First>, Name, false> {
-    static auto eval(const auto& reading) {
+    VIGIL_INLINE static auto eval(const auto& reading) {
         const typename Name::event* found = nullptr;
         reading.bound.template for_each_slot<Name>([&](const auto& slot) {
             if (slot.arrival() == 0 || (First && found != nullptr)) return;
@@ -154,7 +154,7 @@ using sum_type = decltype(calculate<std::plus<>>(std::declval<Value>(), std::dec
 
 template <class Name, class Field>
 struct sum_read : run_read<sum_read<Name, Field>, Name, true> {
-    static auto eval(const auto& reading) {
+    VIGIL_INLINE static auto eval(const auto& reading) {
         sum_type<run_value<Name, Field>> total{};
         for_each_value<Name, Field>(reading, [&](const auto& value) { total = calculate<std::plus<>>(total, value); });
         return total;
@@ -172,7 +172,7 @@ constexpr bool more_extreme(const Value& challenger, const Value& holder) {
 
 template <class Name, class Field, class Relation>
 struct extreme_read : run_read<extreme_read<Name, Field, Relation>, Name, true> {
-    static auto eval(const auto& reading) {
+    VIGIL_INLINE static auto eval(const auto& reading) {
         std::optional<run_value<Name, Field>> best;
         for_each_value<Name, Field>(reading, [&](const auto& value) {
             if (!best || more_extreme<Relation>(value, *best)) best = value;

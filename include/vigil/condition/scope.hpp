@@ -50,7 +50,7 @@ struct scope {
 
     // Visits the slot of a name in each frame that shows it, from earlier events to later ones.
     template <class Name>
-    void for_each_slot([[maybe_unused]] auto&& visit) const {
+    VIGIL_INLINE void for_each_slot([[maybe_unused]] auto&& visit) const {
         if constexpr (Layer::template arity_of<Name> != arity::absent) {
             outer().template for_each_slot<Name>(visit);
             if constexpr (arity_in<typename Layer::visible, Name> != arity::absent) visit(slot_of<Name>(frames.inner));
@@ -59,7 +59,7 @@ struct scope {
 
     // The latest readable event of a type, or null. `newest` is the arrival to beat, and becomes that event's.
     template <class Event>
-    const Event* latest(arrival_number& newest) const {
+    VIGIL_INLINE const Event* latest(arrival_number& newest) const {
         const Event* found = nullptr;
         for_each_type<typename Layer::all>([&]<class Binding> {
             if constexpr (std::is_same_v<typename Binding::name::event, Event>) {

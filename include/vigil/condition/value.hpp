@@ -54,7 +54,7 @@ constexpr bool is_false(const T& value) {
 
 // Applies a function to values; one unknown makes the result unknown.
 template <class Function, class... Values>
-constexpr auto if_known(Function function, const Values&... values) {
+VIGIL_INLINE constexpr auto if_known(Function function, const Values&... values) {
     if constexpr ((is_optional<Values> || ...)) {
         using result = std::optional<known_type<decltype(function(known(values)...))>>;
         return (is_known(values) && ...) ? result{function(known(values)...)} : result{};

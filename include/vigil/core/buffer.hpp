@@ -39,7 +39,7 @@ public:
 
     // The arguments must not refer into the buffer.
     template <class... Arguments>
-    T& append(block_pool& pool, Arguments&&... arguments) {
+    VIGIL_INLINE T& append(block_pool& pool, Arguments&&... arguments) {
         if (full()) [[unlikely]] reserve(pool, std::size_t{size_} * 2 + 1);
         T* const added = ::new (static_cast<void*>(end())) T(std::forward<Arguments>(arguments)...);
         ++size_;

@@ -19,25 +19,36 @@ struct engine_core {
     bool unfinished = false;  // the backlog or the errors need attention
     std::size_t depth = 0;    // of the event being taken, in its chain of emitted events
     std::size_t depth_limit = 1000;
-    std::string_view acting_rule;  // whose callback is running
+    const std::string* acting = nullptr;  // the rule whose callback is running
     backlog waiting;
     fault_log faults;
 
-    void wake_by(timestamp due) { quiet_until = std::min(quiet_until, due); }
+    void wake_by(timestamp due) { quiet_until = sooner(quiet_until, due); }
 
     void fail(error_kind kind, std::string_view rule, const std::string& problem) {
         unfinished = true;
         faults.add(kind, rule, problem);
     }
 
-    // Runs the user's code. What it throws becomes an error of the rule, and the engine goes on.
-    template <class Action>
-    [[gnu::always_inline]] void guard(error_kind kind, const std::string& rule, Action&& action) {
-        attempt_to(action, [&] {
-            unfinished = true;
-            faults.add_current_exception(kind, rule);
-        });
+    // Runs a condition or a field. What it throws becomes an error of the rule, and the engine goes on.
+    VIGIL_INLINE void guard([[maybe_unused]] const std::string& rule, const auto& action) {
+#if __cpp_exceptions
+        try {
+            action();
+        } catch (...) {
+            note_exception(error_kind::condition_threw, rule);
+        }
+#else
+        action();
+#endif
     }
+
+    [[gnu::cold, gnu::noinline]] void note_exception(error_kind kind, std::string_view rule) {
+        unfinished = true;
+        faults.add_current_exception(kind, rule);
+    }
+
+    std::string_view acting_rule() const { return acting != nullptr ? *acting : std::string_view{}; }
 
     template <class Event>
     void post(Event&& event) {
@@ -48,7 +59,7 @@ struct engine_core {
 
 private:
     [[gnu::cold, gnu::noinline]] void cut_chain(std::string_view event) {
-        fail(error_kind::chain_limit, acting_rule,
+        fail(error_kind::chain_limit, acting_rule(),
              fmt::format("a chain of emitted events is more than {} deep, so a {} was cut from it; look for rules "
                          "that feed each other, or raise max_chain_depth",
                          depth_limit, event));

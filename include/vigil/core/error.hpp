@@ -12,6 +12,7 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+#include <vigil/core/inline.hpp>
 #include <vigil/core/time.hpp>
 
 namespace vigil {
@@ -75,7 +76,7 @@ template <class Exception>
 
 // Runs the user's code; `on_throw` is called while its exception is the current one.
 template <class Action, class OnThrow>
-[[gnu::always_inline]] inline void attempt_to(Action&& action, [[maybe_unused]] OnThrow&& on_throw) {
+void attempt_to(Action&& action, [[maybe_unused]] OnThrow&& on_throw) {
 #if __cpp_exceptions
     try {
         action();

@@ -9,12 +9,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <vector>
+#include <vigil/core/inline.hpp>
 
 namespace vigil::detail {
 
-struct chain_hook {
-    std::uint64_t code = 0;
-    chain_hook* next = nullptr;
+struct chain_hook {  // NOLINT(*-member-init): `code` and `next` are set only while linked
+    std::uint64_t code;
+    chain_hook* next;
     chain_hook** link = nullptr;  // the pointer that points here
 
     bool linked() const { return link != nullptr; }
@@ -37,7 +38,7 @@ public:
     std::size_t size() const { return size_; }
 
     // The first member with this code, or the end. Giving the end the code leaves one branch for hit and miss alike.
-    chain_hook& find(std::uint64_t code) const {
+    VIGIL_INLINE chain_hook& find(std::uint64_t code) const {
         end_->code = code;
         return first_from(buckets_[bucket_of(code)], code);
     }
@@ -45,7 +46,7 @@ public:
     // Goes on from what find() returned.
     static chain_hook& find_next(const chain_hook& found) { return first_from(found.next, found.code); }
 
-    void insert(chain_hook& hook, std::uint64_t code) {
+    VIGIL_INLINE void insert(chain_hook& hook, std::uint64_t code) {
         if (size_ == capacity_) [[unlikely]] rebuild(buckets_.size() * 2);
         hook.code = code;
         link(hook);

@@ -24,16 +24,13 @@ public:
         row() {}  // NOLINT(*-equals-default): defaulted, it would zero the whole row first
     };
 
-    key_table() = default;
-    ~key_table() { clear(); }
-
     std::size_t size() const { return chains_.size(); }
     row& vacant() const { return vacant_; }
     bool is_vacant(const row& found) const { return &found == &vacant_; }
     static const Key& key_of(const row& present) { return static_cast<const node&>(present).key; }
     static coded<Key> coded_key_of(const row& present) { return {key_of(present), present.code}; }
 
-    row& find(coded<Key> key) const {
+    VIGIL_INLINE row& find(coded<Key> key) const {
         row* found = &as_row(chains_.find(key.code));
         if constexpr (!exact_code<Key>) {
             while (!is_vacant(*found) && !same_value(key_of(*found), key.key)) {
@@ -43,7 +40,7 @@ public:
         return *found;
     }
 
-    row& insert(coded<Key> key) {
+    VIGIL_INLINE row& insert(coded<Key> key) {
         node& added = nodes_.create(key.key);
         chains_.insert(added, key.code);
         return added;
@@ -54,13 +51,9 @@ public:
         return is_vacant(found) ? insert(key) : found;
     }
 
-    void erase(row& present) {
+    VIGIL_INLINE void erase(row& present) {
         chains_.erase(present);
         nodes_.destroy(static_cast<node&>(present));
-    }
-
-    void clear() {
-        for_each([&](row& present) { erase(present); });
     }
 
     // In no particular order. `visit` may erase the row that it is given.

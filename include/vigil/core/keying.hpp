@@ -78,7 +78,7 @@ public:
 
     // A key that owns memory is lent, by the event or from a copy that keeps its capacity, until the next call.
     template <class Event>
-    decltype(auto) of(const Event& event) const {
+    VIGIL_INLINE decltype(auto) of(const Event& event) const {
         if constexpr (std::is_trivially_destructible_v<key>) {
             return key(as_common<part<Fields>>(Fields{}(event))...);
         } else if constexpr (sizeof...(Fields) == 1 && (std::is_same_v<decltype(Fields{}(event)), const key&> && ...)) {

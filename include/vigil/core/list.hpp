@@ -1,11 +1,13 @@
 // A circular list threaded through its members. Joining and leaving take no branch and no memory.
 #pragma once
 
+#include <vigil/core/inline.hpp>
+
 namespace vigil::detail {
 
-struct list_hook {
+struct list_hook {  // NOLINT(*-member-init)
     list_hook* next = nullptr;
-    list_hook* prior = nullptr;
+    list_hook* prior;  // set only while linked
 
     bool linked() const { return next != nullptr; }
 
@@ -37,7 +39,7 @@ public:
 
     // `visit` may unlink the member that it is given.
     template <class Visit>
-    void for_each(Visit&& visit) const {
+    VIGIL_INLINE void for_each(Visit&& visit) const {
         for (list_hook* hook = ends_.next; hook != &ends_;) {
             list_hook* const next = hook->next;
             visit(*hook);

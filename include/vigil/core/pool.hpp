@@ -5,11 +5,12 @@
 #include <array>
 #include <bit>
 #include <cstddef>
-#include <cstring>
+#include <functional>
 #include <memory>
 #include <new>
 #include <utility>
 #include <vector>
+#include <vigil/core/inline.hpp>
 
 namespace vigil::detail {
 
@@ -20,7 +21,7 @@ public:
 
     explicit slab(std::size_t block_size = 0) : block_size_(block_size) {}
 
-    void* take() {
+    VIGIL_INLINE void* take() {
         if (free_ == nullptr) [[unlikely]] grow();
         return std::exchange(free_, free_->next);
     }
@@ -31,6 +32,21 @@ public:
         if (blocks > capacity_) add_chunk(blocks - capacity_);
     }
 
+    // Slow: it works out which blocks are taken, so that taking one need not record it.
+    void for_each_taken(void (*visit)(void*)) const {
+        std::vector<const void*> unused;
+        for (const free_block* each = free_; each != nullptr; each = each->next) unused.push_back(each);
+        if (unused.size() == capacity_) return;
+        std::sort(unused.begin(), unused.end(), std::less<>{});
+        for (const chunk& each : chunks_) {
+            auto next_unused = std::lower_bound(unused.begin(), unused.end(), static_cast<void*>(each.bytes.get()), std::less<>{});
+            for (std::size_t i = 0; i < each.blocks; ++i) {
+                void* const block = each.bytes.get() + i * block_size_;
+                next_unused != unused.end() && *next_unused == block ? static_cast<void>(++next_unused) : visit(block);
+            }
+        }
+    }
+
     std::size_t block_size() const { return block_size_; }
 
 private:
@@ -38,7 +54,11 @@ private:
         free_block* next;
     };
     struct release {
-        void operator()(std::byte* chunk) const { ::operator delete(chunk, std::align_val_t{alignment}); }
+        void operator()(std::byte* bytes) const { ::operator delete(bytes, std::align_val_t{alignment}); }
+    };
+    struct chunk {
+        std::unique_ptr<std::byte, release> bytes;
+        std::size_t blocks;
     };
 
     // Chunks double up to a size whose first touch is still too short to be a pause.
@@ -48,24 +68,32 @@ private:
     }
 
     void add_chunk(std::size_t blocks) {
-        chunks_.emplace_back();
-        chunks_.back().reset(static_cast<std::byte*>(::operator new(blocks * block_size_, std::align_val_t{alignment})));
-        for (std::size_t i = blocks; i-- > 0;) give_back(chunks_.back().get() + i * block_size_);
+        auto* const bytes = static_cast<std::byte*>(::operator new(blocks * block_size_, std::align_val_t{alignment}));
+        chunks_.push_back({{bytes, {}}, blocks});
+        for (std::size_t i = blocks; i-- > 0;) give_back(bytes + i * block_size_);
         capacity_ += blocks;
     }
 
     free_block* free_ = nullptr;
     std::size_t block_size_;
     std::size_t capacity_ = 0;
-    std::vector<std::unique_ptr<std::byte, release>> chunks_;
+    std::vector<chunk> chunks_;
 };
 
-// The owner destroys every object before the pool goes.
 template <class T>
 class object_pool {
 public:
+    object_pool() = default;
+    object_pool(const object_pool&) = delete;
+    object_pool& operator=(const object_pool&) = delete;
+    ~object_pool() {
+        if constexpr (!std::is_trivially_destructible_v<T>) {
+            blocks_.for_each_taken([](void* block) { std::destroy_at(static_cast<T*>(block)); });
+        }
+    }
+
     template <class... Arguments>
-    T& create(Arguments&&... arguments) {
+    VIGIL_INLINE T& create(Arguments&&... arguments) {
         static_assert(alignof(T) <= slab::alignment);
         return *::new (blocks_.take()) T(std::forward<Arguments>(arguments)...);
     }

@@ -32,7 +32,7 @@ public:
     const T& front() const { return (*this)[head_]; }
 
     template <class... Arguments>
-    void push(block_pool& pool, Arguments&&... arguments) {
+    VIGIL_INLINE void push(block_pool& pool, Arguments&&... arguments) {
         if (size() == capacity_) [[unlikely]] reserve(pool, std::size_t{capacity_} + 2);
         ::new (static_cast<void*>(&(*this)[tail_])) T{std::forward<Arguments>(arguments)...};
         ++tail_;

@@ -49,6 +49,9 @@ constexpr timestamp to_timestamp(std::chrono::sys_time<Duration> time) {
     return timestamp{to_nanoseconds(time.time_since_epoch())};
 }
 
+// By value: std::min's references would send both through memory.
+constexpr timestamp sooner(timestamp a, timestamp b) { return b < a ? b : a; }
+
 constexpr timestamp later_by(timestamp start, std::chrono::nanoseconds span) {
     std::int64_t count = 0;
     if (__builtin_add_overflow(start.time_since_epoch().count(), span.count(), &count)) [[unlikely]] return never;

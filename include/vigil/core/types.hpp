@@ -5,11 +5,12 @@
 #include <boost/hana/basic_tuple.hpp>
 #include <boost/hana/concat.hpp>
 #include <boost/hana/for_each.hpp>
-#include <boost/hana/fwd/type.hpp>
+#include <boost/hana/type.hpp>
 #include <boost/hana/unpack.hpp>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
+#include <vigil/core/inline.hpp>
 
 namespace vigil::detail {
 
@@ -111,18 +112,26 @@ struct deduplicate<types<T, Rest...>, Seen> : deduplicate<types<Rest...>, joined
 template <class List>
 using distinct = typename deduplicate<List>::type;
 
+template <class... Ts>
+VIGIL_INLINE constexpr void visit_types(types<Ts...>*, [[maybe_unused]] auto& visit) {
+    (visit.template operator()<Ts>(), ...);
+}
+
+template <std::size_t... Is>
+VIGIL_INLINE constexpr void visit_indexes(std::index_sequence<Is...>, [[maybe_unused]] auto& visit) {
+    (visit.template operator()<Is>(), ...);
+}
+
 // Calls `visit.template operator()<T>()` for each T of the list, in order.
-template <class List, class Visit>
-[[gnu::always_inline]] constexpr void for_each_type(Visit&& visit) {
-    [&]<class... Ts>(types<Ts...>*) { (visit.template operator()<Ts>(), ...); }(static_cast<List*>(nullptr));
+template <class List>
+VIGIL_INLINE constexpr void for_each_type(auto&& visit) {
+    visit_types(static_cast<List*>(nullptr), visit);
 }
 
 // Calls `visit.template operator()<I>()` for each I below Count, in order.
-template <std::size_t Count, class Visit>
-[[gnu::always_inline]] constexpr void for_each_index(Visit&& visit) {
-    [&]<std::size_t... Is>(std::index_sequence<Is...>) {
-        (visit.template operator()<Is>(), ...);
-    }(std::make_index_sequence<Count>{});
+template <std::size_t Count>
+VIGIL_INLINE constexpr void for_each_index(auto&& visit) {
+    visit_indexes(std::make_index_sequence<Count>{}, visit);
 }
 
 // Stands for T where a type must be told at run time, without RTTI.

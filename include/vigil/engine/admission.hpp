@@ -31,7 +31,7 @@ struct admission {
         ++late_count;
         if (takes_late_as_now) return true;
         if (late_handler) {
-            core.guard(error_kind::callback_threw, {}, [&] { late_handler(event); });
+            attempt_to([&] { late_handler(event); }, [&] { core.note_exception(error_kind::callback_threw, {}); });
         } else {
             core.fail(error_kind::late_event, {},
                       fmt::format("a late {} was not taken: it is stamped {}, and the engine's time is {}; put the events "

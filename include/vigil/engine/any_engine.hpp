@@ -127,7 +127,7 @@ public:
     }
 
     template <class Event>
-    void dispatch([[maybe_unused]] const Event& event, [[maybe_unused]] engine_core& core) {
+    VIGIL_INLINE void dispatch([[maybe_unused]] const Event& event, [[maybe_unused]] engine_core& core) {
         if constexpr (has<events, Event>) {
             for (const listener& each : routes_[index_in<events, Event>]) each.handle(*each.rule, &event, core);
         }

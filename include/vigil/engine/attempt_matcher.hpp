@@ -60,28 +60,30 @@ public:
     explicit attempt_matcher(running_rule<Rule>& running) : running_(running), store_(running.root(), running.space.pool) {}
 
     template <class Event>
-    void on_event(const Event& event, engine_core& core) {
+    VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
         const std::uint64_t passed = screen(event, core);
         if (passed == 0) return;
         if constexpr (rule_plan::template is_broadcast<Event>) {
-            store_.find_waiting(event, passed, store_.partitions().vacant(), nullptr, guard_of(core), candidates_);
-            if (!candidates_.empty()) advance_across_keys(event, passed, core);
+            candidates<attempt> found{crowd_};
+            store_.find_waiting(event, passed, store_.partitions().vacant(), nullptr, guard_of(core), found);
+            advance_across_keys(event, passed, found, core);
         } else {
             running_.with_key(event, core, [&](coded<key> owner) { on_keyed(event, passed, owner, core); });
         }
     }
 
     void on_instant(engine_core& core) {
-        store_.find_due(core.now, candidates_);
+        candidates<attempt> found{crowd_};
+        store_.find_due(core.now, found);
         if constexpr (rule_plan::watches_views) {
             running_.watches.for_each_changed([&](coded<key> owner) {
-                store_.find_waiting(instant{}, everything, store_.partitions().find(owner), &owner, guard_of(core), candidates_);
+                store_.find_waiting(instant{}, everything, store_.partitions().find(owner), &owner, guard_of(core), found);
             });
         }
-        if (!candidates_.empty()) advance_across_keys(instant{}, everything, core);
-        if constexpr (rule_plan::template bits_for<typename rule_plan::openers, instant> != 0) {
+        advance_across_keys(instant{}, everything, found, core);
+        if constexpr (opener_bits<instant> != 0) {
             running_.watches.for_each_changed([&](coded<key> owner) {
-                advance(instant{}, everything, owner, &store_.partitions().find(owner), core);
+                advance(instant{}, everything, owner, &store_.partitions().find(owner), candidates<attempt>{crowd_}, core);
             });
         }
     }
@@ -95,19 +97,19 @@ public:
     void reserve(std::size_t attempts, std::size_t keys) {
         if constexpr (rule_plan::can_wait) {
             store_.reserve(attempts, keys);
-            candidates_.reserve(attempts);
+            crowd_.reserve(attempts);
             if (policy == overlap::skip_past_match) matched_.reserve(keys);
         }
     }
 
 private:
     auto guard_of(engine_core& core) const {
-        return [&](const auto& action) { core.guard(error_kind::condition_threw, running_.space.name, action); };
+        return [&](const auto& action) { core.guard(running_.space.name, action); };
     }
 
     // Tests, once for all attempts, the terms of each step that read only the event.
     template <class Event>
-    std::uint64_t screen(const Event& event, engine_core& core) const {
+    VIGIL_INLINE std::uint64_t screen(const Event& event, engine_core& core) const {
         std::uint64_t passed = 0;
         for_each_type<typename rule_plan::screened>([&]<class Step> {
             if constexpr (std::is_same_v<input_of<Step>, Event>) {
@@ -127,52 +129,55 @@ private:
     static constexpr std::uint64_t opener_bits = rule_plan::template bits_for<typename rule_plan::openers, Input>;
 
     template <class Input>
+    static constexpr std::uint64_t listener_bits = rule_plan::template bits_for<typename rule_plan::listeners, Input>;
+
+    template <class Input>
     static constexpr bool takes_turns = policy == overlap::oldest_first && store::template is_queue_for<Input>;
 
     template <class Event>
-    void on_keyed(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
+    VIGIL_INLINE void on_keyed(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
         constexpr bool looks_up = rule_plan::can_wait && (opener_bits<Event> != 0 || store::template needs_partition_for<Event>);
         partition& home = looks_up ? store_.partitions().find(owner) : store_.partitions().vacant();
+        candidates<attempt> found{crowd_};
         if constexpr (!takes_turns<Event>) {
-            store_.find_waiting(event, passed, home, &owner, guard_of(core), candidates_);
-            const bool is_heard = rule_plan::template bits_for<typename rule_plan::listeners, Event> != 0 && !candidates_.empty();
-            if (!is_heard && (passed & opener_bits<Event>) == 0) return;
+            store_.find_waiting(event, passed, home, &owner, guard_of(core), found);
+            if (found.empty() && (passed & opener_bits<Event>) == 0) return;
         }
-        advance(event, passed, owner, &home, core);
+        advance(event, passed, owner, &home, found, core);
     }
 
     // One key's attempts see the input, and then a fresh one does.
     template <class Input>
-    void advance(const Input& input, std::uint64_t passed, coded<key> owner, partition* home, engine_core& core) {
-        const turn<Rule> now{{running_, core, &owner.key}, ++arrivals_, passed};
+    VIGIL_INLINE void advance(const Input& input, std::uint64_t passed, coded<key> owner, partition* home, const candidates<attempt>& found, engine_core& core) {
+        const arrival_number arrival = ++arrivals_;
+        const auto show = [&](attempt& waiting) {
+            turn<Rule> now{{running_, core, &owner.key}, arrival, passed};
+            home = waiting.home;
+            return move(waiting, input, now).bound();
+        };
         if constexpr (takes_turns<Input>) {
-            if ((passed & rule_plan::template bits_for<typename rule_plan::listeners, Input>) != 0) {
-                store_.template offer_in_turn<Input>(*home, [&](attempt& waiting) { return move(waiting, input, now).bound(); });
-            }
-        } else if constexpr (!is_instant<Input> && rule_plan::template bits_for<typename rule_plan::listeners, Input> != 0) {
-            candidates_.drain([&](list_hook& hook) {
-                attempt& waiting = store::from_sibling(hook);
-                home = waiting.home;
-                move(waiting, input, now);
-            });
+            if ((passed & listener_bits<Input>) != 0) store_.template offer_in_turn<Input>(*home, show);
+        } else if constexpr (!is_instant<Input> && listener_bits<Input> != 0) {
+            found.for_each(show);
         }
         if constexpr (opener_bits<Input> != 0) {
+            turn<Rule> now{{running_, core, &owner.key}, arrival, passed};
             if ((passed & opener_bits<Input>) != 0 && may_open(*home)) try_to_open(input, now, owner, home);
         }
         if constexpr (rule_plan::can_wait) {
-            if (!drop_matched_keys() && !store_.partitions().is_vacant(*home)) release_if_empty(*home);
+            if (!drop_matched_keys() && home->count == 0 && !store_.partitions().is_vacant(*home)) store_.partitions().erase(*home);
         }
     }
 
     // For a broadcast or an instant.
     template <class Input>
-    [[gnu::noinline]] void advance_across_keys(const Input& input, std::uint64_t passed, engine_core& core) {
-        ++arrivals_;
-        candidates_.drain([&](list_hook& hook) {
-            attempt& waiting = store::from_sibling(hook);
+    VIGIL_INLINE void advance_across_keys(const Input& input, std::uint64_t passed, const candidates<attempt>& found, engine_core& core) {
+        const arrival_number arrival = ++arrivals_;
+        found.for_each([&](attempt& waiting) {
             partition& home = *waiting.home;
-            move(waiting, input, {{running_, core, &store_.partitions().key_of(home)}, arrivals_, passed});
-            release_if_empty(home);
+            turn<Rule> now{{running_, core, &store_.partitions().key_of(home)}, arrival, passed};
+            move(waiting, input, now);
+            if (home.count == 0) store_.partitions().erase(home);
         });
         drop_matched_keys();
     }
@@ -186,11 +191,11 @@ private:
     }
 
     bool may_open(const partition& home) const {
-        return !is_served(home) && (policy != overlap::one_at_a_time || home.attempts.empty());
+        return !is_served(home) && (policy != overlap::one_at_a_time || home.count == 0);
     }
 
     template <class Input>
-    outcome move(attempt& waiting, const Input& input, turn<Rule> now) {
+    VIGIL_INLINE outcome move(attempt& waiting, const Input& input, turn<Rule>& now) {
         if (policy == overlap::skip_past_match && is_served(*waiting.home)) return outcome::waiting();
         now.allowed_to_bind = !is_served(*waiting.home);
         const outcome heard = running_.root().on_input(waiting.state, input, root_context<false>(waiting.bound, now));
@@ -206,11 +211,11 @@ private:
         return heard;
     }
 
-    void settle(attempt& moved, outcome heard, turn<Rule>& now) {
+    VIGIL_INLINE void settle(attempt& moved, outcome heard, turn<Rule>& now) {
         if (heard.pending()) {
-            if (!follows_its_elder(moved)) return store_.file(moved, root_context<false>(moved.bound, now));
+            if (!follows_its_elder(moved)) return store_.template file<false>(moved, *moved.home, agenda_of(moved, now), now.core);
         } else if (heard.completed()) {
-            running_.report_match(moved.bound, now);
+            now.report_match(moved.bound);
             if constexpr (policy == overlap::skip_past_match || policy == overlap::one_at_a_time) moved.home->served = arrivals_;
             // Other candidates may point at this key's attempts, so they all stay until the input is done.
             if (policy == overlap::skip_past_match) return matched_.push_back(moved.home);
@@ -227,7 +232,7 @@ private:
         if (!heard.reported()) return;
         furthest_step stopped;
         running_.root().waits(failed.state, stopped, root_context<false>(failed.bound, now));
-        running_.report_failure(failed.bound, now, heard.why(), stopped.name);
+        running_.report_failure(failed.bound, now.core, now.key(), heard.why(), stopped.name);
     }
 
     bool follows_its_elder([[maybe_unused]] attempt& moved) const {
@@ -239,7 +244,7 @@ private:
         }
     }
 
-    void split(attempt& original, turn<Rule> now) {
+    void split(attempt& original, turn<Rule>& now) {
         original.family.has_split = true;
         attempt& copy = store_.create(original.opened);
         copy.state = original.state;
@@ -253,11 +258,11 @@ private:
     }
 
     template <class Input>
-    void try_to_open(const Input& input, turn<Rule> now, coded<key> owner, partition*& home) {
+    VIGIL_INLINE void try_to_open(const Input& input, turn<Rule>& now, coded<key> owner, partition*& home) {
         if constexpr (!rule_plan::can_wait) {
             attempt fresh{arrivals_};
             const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
-            if (heard.bound() && heard.completed()) running_.report_match(fresh.bound, now);
+            if (heard.bound() && heard.completed()) now.report_match(fresh.bound);
         } else {
             attempt& fresh = store_.create(arrivals_);
             const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
@@ -267,12 +272,24 @@ private:
                     if (older.last_bound != arrivals_) store_.remove(older);
                 });
             }
-            if (heard.pending() && is_full(now.core)) return store_.discard(fresh);
-            if (store_.partitions().is_vacant(*home)) home = &store_.partitions().insert(owner);
-            store_.admit(fresh, *home);
-            settle(fresh, heard, now);
+            if (heard.completed()) {
+                admit(fresh, owner, home);
+                return settle(fresh, outcome::completion(), now);
+            }
+            const auto wanted = agenda_of(fresh, now);
+            if (is_full(now.core)) return store_.discard(fresh);
+            admit(fresh, owner, home);
+            if (follows_its_elder(fresh)) return store_.remove(fresh);
+            store_.template file<true>(fresh, *home, wanted, now.core);
         }
     }
+
+    VIGIL_INLINE void admit(attempt& fresh, coded<key> owner, partition*& home) {
+        if (store_.partitions().is_vacant(*home)) home = &store_.partitions().insert(owner);
+        store_.admit(fresh, *home);
+    }
+
+    VIGIL_INLINE auto agenda_of(attempt& moved, turn<Rule>& now) const { return store_.agenda_of(moved, root_context<false>(moved.bound, now)); }
 
     bool is_full(engine_core& core) const {
         if (store_.size() < running_.rule.most_pending) [[likely]] return false;
@@ -280,23 +297,20 @@ private:
         return true;
     }
 
-    void release_if_empty(partition& home) {
-        if (home.attempts.empty()) store_.partitions().erase(home);
-    }
-
     bool drop_matched_keys() {
-        if (policy != overlap::skip_past_match || matched_.empty()) return false;
-        for (partition* home : matched_) {
-            store::for_each_in(*home, [&](attempt& dropped) { store_.remove(dropped); });
-            store_.partitions().erase(*home);
+        if constexpr (policy == overlap::skip_past_match) {
+            for (partition* home : matched_) {
+                store::for_each_in(*home, [&](attempt& dropped) { store_.remove(dropped); });
+                store_.partitions().erase(*home);
+            }
+            if (!matched_.empty()) return matched_.clear(), true;
         }
-        matched_.clear();
-        return true;
+        return false;
     }
 
     running_rule<Rule>& running_;
     store store_;
-    candidate_list candidates_;
+    crowd crowd_;
     std::vector<partition*> matched_;
     arrival_number arrivals_ = 0;
     std::uint64_t splits_ = 0;

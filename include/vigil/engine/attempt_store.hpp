@@ -35,8 +35,12 @@ class attempt_store<Rule, types<Steps...>> {
 
     static constexpr bool has_timers = rule_plan::timers != 0;
 
+    // Only a policy that drops a key's attempts needs to list them.
+    static constexpr bool has_siblings = Rule::policy == overlap::skip_past_match || Rule::policy == overlap::newest_only;
+
     struct waiting_lists : local_part<Steps, !is_shared<Steps>>... {
-        hook_list attempts;  // oldest first
+        std::uint32_t count = 0;
+        [[no_unique_address]] only_if<has_siblings, hook_list> attempts;  // oldest first
         [[no_unique_address]] only_if<Rule::policy != overlap::all, arrival_number> served{};  // by this input
     };
     using table = key_table<key, waiting_lists>;
@@ -44,12 +48,12 @@ class attempt_store<Rule, types<Steps...>> {
 public:
     using partition = typename table::row;
 
-    struct attempt : tagged<partition, list_hook>,
+    struct attempt : tagged<partition, only_if<has_siblings, list_hook>>,
                      tagged<timestamp, only_if<has_timers, timer_hook>>,
                      tagged<Steps, typename index_of<Steps>::hook>... {
-        explicit attempt(arrival_number arrival) : opened(arrival) {}
+        explicit attempt(arrival_number arrival) : opened(arrival) {}  // NOLINT(*-member-init)
 
-        partition* home = nullptr;
+        partition* home;  // set once it is admitted
         arrival_number opened;
         [[no_unique_address]] state_of<pattern_type> state;
         frame<typename pattern_type::binds> bound;
@@ -81,13 +85,6 @@ public:
     static constexpr bool needs_partition_for = ((std::is_same_v<input_of<Steps>, Input> && !index_of<Steps>::finds_other_keys) || ...);
 
     attempt_store(const pattern_type& root, block_pool& pool) : root_(root), pool_(pool) {}
-    attempt_store(const attempt_store&) = delete;
-    attempt_store& operator=(const attempt_store&) = delete;
-    ~attempt_store() {
-        if constexpr (!std::is_trivially_destructible_v<attempt>) {
-            partitions_.for_each([&](partition& home) { for_each_in(home, [&](attempt& each) { discard(each); }); });
-        }
-    }
 
     std::size_t size() const { return size_; }
     table& partitions() { return partitions_; }
@@ -104,35 +101,45 @@ public:
     attempt& create(arrival_number arrival) { return attempts_.create(arrival); }
     void discard(attempt& unwanted) { attempts_.destroy(unwanted); }
 
-    void admit(attempt& opened, partition& home) {
+    VIGIL_INLINE void admit(attempt& opened, partition& home) {
         opened.home = &home;
-        home.attempts.push_back(sibling_hook(opened));
+        if constexpr (has_siblings) home.attempts.push_back(sibling_hook(opened));
+        ++home.count;
         ++size_;
     }
 
-    void remove(attempt& ended) {
-        (index<Steps>().remove(hook<Steps>(ended), local<Steps>(*ended.home)), ...);
+    VIGIL_INLINE void remove(attempt& ended) {
+        ((hook<Steps>(ended).linked() ? index<Steps>().erase(hook<Steps>(ended), local<Steps>(*ended.home)) : void()), ...);
         if constexpr (has_timers) timers_.cancel(ended);
-        sibling_hook(ended).unlink();
+        if constexpr (has_siblings) sibling_hook(ended).unlink();
+        --ended.home->count;
         --size_;
         discard(ended);
     }
 
-    // Asks the pattern what the attempt now waits for, and moves it only where that has changed.
-    void file(attempt& moved, const auto& cx) {
+    // Asks the pattern what the attempt now waits for.
+    VIGIL_INLINE auto agenda_of(const attempt& moved, const auto& cx) const {
         agenda wanted;
         root_.waits(moved.state, wanted, cx);
-        (file_under<Steps>(moved, static_cast<entry_cell<Steps>&>(wanted).entry), ...);
+        return wanted;
+    }
+
+    // Moves the attempt only where its agenda has changed. One that is Fresh is known to be filed nowhere yet.
+    template <bool Fresh>
+    VIGIL_INLINE void file(attempt& moved, partition& home, [[maybe_unused]] const auto& wanted, engine_core& core) {
+        (file_under<Steps, Fresh>(moved, home, static_cast<const entry_cell<Steps>&>(wanted).entry), ...);
         if constexpr (has_timers) {
+            if (!Fresh && moved.due == wanted.due) return;
+            if (!Fresh) timers_.cancel(moved);
             timers_.set(moved, wanted.due, pool_);
-            cx.host.core.wake_by(wanted.due);
+            core.wake_by(wanted.due);
         }
     }
 
     // Adds the attempts that an input may move. `passed` has a bit for each step that the input alone does not rule out.
     template <class Input>
-    void find_waiting(const Input& input, std::uint64_t passed, partition& home, const coded<key>* owner, const auto& guard,
-                      candidate_list& found) {
+    VIGIL_INLINE void find_waiting(const Input& input, std::uint64_t passed, partition& home, const coded<key>* owner, const auto& guard,
+                      candidates<attempt>& found) {
         for_each_type<types<Steps...>>([&]<class Step> {
             if constexpr (std::is_same_v<input_of<Step>, Input>) {
                 if ((passed & rule_plan::template bit_of<Step>) != 0) find_at<Step>(input, home, owner, guard, found);
@@ -142,7 +149,7 @@ public:
 
     // Offers the attempts on the one list that hears Input, oldest first, until `offer` returns true.
     template <class Input>
-    void offer_in_turn(partition& home, const auto& offer) {
+    VIGIL_INLINE void offer_in_turn(partition& home, const auto& offer) {
         for_each_type<types<Steps...>>([&]<class Step> {
             if constexpr (std::is_same_v<input_of<Step>, Input>) {
                 const hook_list& queue = local<Step>(home);
@@ -153,9 +160,9 @@ public:
         });
     }
 
-    void find_due([[maybe_unused]] timestamp now, [[maybe_unused]] candidate_list& found) const {
+    VIGIL_INLINE void find_due([[maybe_unused]] timestamp now, [[maybe_unused]] candidates<attempt>& found) const {
         if constexpr (has_timers) {
-            timers_.for_each_due(now, [&](timer_hook& timer) { add(static_cast<attempt&>(timer), found); });
+            timers_.for_each_due(now, [&](timer_hook& timer) { found.add(static_cast<attempt&>(timer)); });
         }
     }
 
@@ -177,16 +184,16 @@ public:
 private:
     template <class Step>
     struct entry_cell {
-        typename index_of<Step>::entry entry{};
+        std::optional<typename index_of<Step>::entry> entry;
     };
 
     struct agenda : entry_cell<Steps>... {
         timestamp due = never;
 
-        void wake_at(timestamp deadline) { due = std::min(due, deadline); }
+        void wake_at(timestamp deadline) { due = sooner(due, deadline); }
 
         template <class Step>
-        void listen([[maybe_unused]] const Step& step, [[maybe_unused]] const auto& cx) {
+        VIGIL_INLINE void listen([[maybe_unused]] const Step& step, [[maybe_unused]] const auto& cx) {
             if constexpr (has<types<Steps...>, Step>) entry_cell<Step>::entry = index_of<Step>::entry_for(step, cx);
         }
     };
@@ -213,12 +220,19 @@ private:
         }
     }
 
-    template <class Step>
-    void file_under(attempt& moved, const auto& wanted) {
-        if constexpr (Rule::policy == overlap::oldest_first && is_listed<Step>) {
-            if (wanted && !hook<Step>(moved).linked()) return queue_by_age<Step>(moved);
+    template <class Step, bool Fresh>
+    VIGIL_INLINE void file_under(attempt& moved, partition& home, const auto& wanted) {
+        const std::uint64_t code = is_shared<Step> ? 0 : home.code;
+        if (!Fresh && hook<Step>(moved).linked()) {
+            if (wanted && index<Step>().is_filed_as(hook<Step>(moved), local<Step>(home), *wanted, code)) return;
+            index<Step>().erase(hook<Step>(moved), local<Step>(home));
         }
-        index<Step>().file(hook<Step>(moved), local<Step>(*moved.home), wanted, is_shared<Step> ? 0 : moved.home->code, pool_);
+        if (!wanted) return;
+        if constexpr (Rule::policy == overlap::oldest_first && is_listed<Step>) {
+            queue_by_age<Step>(moved);
+        } else {
+            index<Step>().insert(hook<Step>(moved), local<Step>(home), *wanted, code, pool_);
+        }
     }
 
     // Attempts that pair off mostly move in order, so the place is at or near the back.
@@ -231,13 +245,13 @@ private:
     }
 
     template <class Step>
-    void find_at(const input_of<Step>& input, partition& home, const coded<key>* owner, const auto& guard, candidate_list& found) {
+    VIGIL_INLINE void find_at(const input_of<Step>& input, partition& home, const coded<key>* owner, const auto& guard, candidates<attempt>& found) {
         const auto visit = [&](typename index_of<Step>::hook& member) {
             attempt& waiting = owner_of<attempt, Step>(member);
             if constexpr (index_of<Step>::finds_other_keys && !is_shared<Step>) {
                 if (!same_value(table::key_of(*waiting.home), owner->key)) return;
             }
-            add(waiting, found);
+            found.add(waiting);
         };
         if constexpr (is_listed<Step>) {
             local<Step>(home).for_each(visit);
@@ -248,8 +262,6 @@ private:
             });
         }
     }
-
-    static void add(attempt& waiting, candidate_list& found) { found.add(waiting.rank(), sibling_hook(waiting)); }
 
     const pattern_type& root_;
     block_pool& pool_;

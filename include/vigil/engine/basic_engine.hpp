@@ -37,7 +37,7 @@ public:
     // Fills the latest() and last(n) views that take these events. No attempt sees them, and the clock stays.
     template <class Input>
     void load(Input&& input) {
-        if (core().busy) raise(error{error_kind::invalid_rule, core().acting_rule, "load cannot be called from a callback; push instead"});
+        if (core().busy) raise(error{error_kind::invalid_rule, core().acting_rule(), "load cannot be called from a callback; push instead"});
         for_each_event(input, [&](const auto& event) { rules().load(event, core()); });
         conclude();
     }
@@ -72,7 +72,7 @@ public:
 
     // Makes room in each rule, so that no event pays for growth.
     void reserve(std::size_t attempts, std::size_t keys) {
-        if (core().busy) raise(error{error_kind::invalid_rule, core().acting_rule, "reserve cannot be called from a callback"});
+        if (core().busy) raise(error{error_kind::invalid_rule, core().acting_rule(), "reserve cannot be called from a callback"});
         rules().reserve(attempts, keys);
     }
 
@@ -173,7 +173,7 @@ private:
             if (core().unfinished) drain();
         }
         core().now = time;
-        core().quiet_until = std::min(due, state_->door.horizon(time));
+        core().quiet_until = sooner(due, state_->door.horizon(time));
     }
 
     void drain() {
@@ -203,7 +203,6 @@ private:
             run_until(state_->requested);
             tidy();
         }
-        core().acting_rule = {};
         core().faults.hand_over();
         core().unfinished = core().faults.needs_raising();
     }
@@ -221,7 +220,7 @@ private:
 
     timestamp next_due() const {
         timestamp due = never;
-        rules().for_each([&](auto& rule) { due = std::min(due, rule.next_due()); });
+        rules().for_each([&](auto& rule) { due = sooner(due, rule.next_due()); });
         return due;
     }
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 #include <vigil/condition/frame.hpp>
-#include <vigil/core/list.hpp>
+#include <vigil/core/inline.hpp>
 
 namespace vigil::detail {
 
@@ -18,33 +18,71 @@ struct age {
     auto operator<=>(const age&) const = default;
 };
 
-class candidate_list {
+// Room for the candidates of an input that has several. It does not know their type, so all rules share its code.
+class crowd {
 public:
     struct entry {
         age rank;
-        list_hook* attempt;
+        void* attempt;
     };
 
-    bool empty() const { return entries_.empty(); }
-    void add(age rank, list_hook& attempt) { entries_.push_back({rank, &attempt}); }
-    void reserve(std::size_t attempts) { entries_.reserve(attempts); }
+    void reserve(std::size_t attempts) { entries_.reserve(attempts + 1); }
+    void clear() { entries_.clear(); }
 
-    // Visits each attempt once, oldest first, and leaves the list empty.
-    void drain(const auto& visit) {
-        if (entries_.size() > 1) put_in_order();
-        for (const entry& each : entries_) visit(*each.attempt);
-        entries_.clear();
+    [[gnu::noinline]] void add(arrival_number opened, std::uint64_t split, void* attempt) {
+        entry& added = entries_.emplace_back();
+        added.rank.opened = opened;
+        added.rank.split = split;
+        added.attempt = attempt;
+    }
+
+    // Each attempt once, oldest first, and then a null one.
+    [[gnu::noinline]] const entry* in_order() {
+        const auto out_of_order = [](const entry& a, const entry& b) { return a.rank >= b.rank; };
+        if (std::adjacent_find(entries_.begin(), entries_.end(), out_of_order) != entries_.end()) {
+            std::sort(entries_.begin(), entries_.end(), [](const entry& a, const entry& b) { return a.rank < b.rank; });
+            entries_.erase(std::unique(entries_.begin(), entries_.end(), out_of_order), entries_.end());
+        }
+        entries_.emplace_back();
+        return entries_.data();
     }
 
 private:
-    [[gnu::noinline]] void put_in_order() {
-        const auto out_of_order = [](const entry& a, const entry& b) { return a.rank >= b.rank; };
-        if (std::adjacent_find(entries_.begin(), entries_.end(), out_of_order) == entries_.end()) return;
-        std::sort(entries_.begin(), entries_.end(), [](const entry& a, const entry& b) { return a.rank < b.rank; });
-        entries_.erase(std::unique(entries_.begin(), entries_.end(), out_of_order), entries_.end());
+    std::vector<entry> entries_;
+};
+
+// Most inputs have one candidate at most, and that one never leaves a register.
+template <class Attempt>
+class candidates {
+public:
+    explicit candidates(crowd& room) : room_(room) {}
+
+    bool empty() const { return first_ == nullptr; }
+
+    VIGIL_INLINE void add(Attempt& found) {
+        if (first_ == nullptr) {
+            first_ = &found;
+        } else if (first_ != &found) {
+            if (!std::exchange(crowded_, true)) {
+                room_.clear();
+                queue(*first_);
+            }
+            queue(found);
+        }
     }
 
-    std::vector<entry> entries_;
+    VIGIL_INLINE void for_each(const auto& visit) const {
+        const crowd::entry* next = crowded_ ? room_.in_order() : nullptr;
+        const auto take_next = [&] { return next != nullptr ? static_cast<Attempt*>(next++->attempt) : nullptr; };
+        for (Attempt* each = crowded_ ? take_next() : first_; each != nullptr; each = take_next()) visit(*each);
+    }
+
+private:
+    VIGIL_INLINE void queue(Attempt& found) { room_.add(found.rank().opened, found.rank().split, &found); }
+
+    crowd& room_;
+    Attempt* first_ = nullptr;
+    bool crowded_ = false;
 };
 
 }  // namespace vigil::detail

@@ -35,7 +35,7 @@ public:
     void silence() { running_.silenced = true; }
 
     template <class Event>
-    void on_event(const Event& event, engine_core& core) {
+    VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
         let_go(core.now);
         running_.views.template take<false>(event, core, note_change());
         if constexpr (watches_views) running_.evaluate_watches(core);
@@ -74,7 +74,7 @@ public:
 
     timestamp next_due() {
         const timestamp due = with_matcher([](auto& matcher) { return matcher.next_due(); });
-        return watches_views ? std::min(due, running_.views.next_due()) : due;
+        return watches_views ? sooner(due, running_.views.next_due()) : due;
     }
 
     // Frees what has lapsed without anyone needing to know.
@@ -109,7 +109,7 @@ public:
 
 private:
     // Unless a step waits on them, views need no timer: they let events go just before they could be read.
-    void let_go([[maybe_unused]] timestamp now) {
+    VIGIL_INLINE void let_go([[maybe_unused]] timestamp now) {
         if constexpr (!watches_views) {
             running_.views.expire(now, note_change());
             running_.views.discard_closed();
@@ -122,7 +122,7 @@ private:
         };
     }
 
-    auto with_matcher(const auto& use) {
+    VIGIL_INLINE auto with_matcher(const auto& use) {
         if constexpr (always_shares) {
             return use(shared_);
         } else if constexpr (can_share) {

@@ -27,10 +27,10 @@ public:
 
     explicit fixed_rules(Rules... rules) : detectors_(std::move(rules)...) {}
 
-    void for_each([[maybe_unused]] const auto& visit) { (visit(static_cast<cell<Is, Rules>&>(detectors_)), ...); }
+    VIGIL_INLINE void for_each([[maybe_unused]] const auto& visit) { (visit(static_cast<cell<Is, Rules>&>(detectors_)), ...); }
 
     template <class Event>
-    void dispatch(const Event& event, engine_core& core) {
+    VIGIL_INLINE void dispatch(const Event& event, engine_core& core) {
         for_each([&]<class Detector>(Detector& rule) {
             if constexpr (has<typename Detector::events, Event>) rule.on_event(event, core);
         });

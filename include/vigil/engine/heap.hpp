@@ -1,6 +1,7 @@
 // A binary heap whose members know their positions, so that any of them can leave.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <vigil/core/buffer.hpp>
 
@@ -27,12 +28,12 @@ public:
     const Key& key_of(const heap_hook& member) const { return entries_[member.position].key; }
     void reserve(block_pool& pool, std::size_t members) { entries_.reserve(pool, members); }
 
-    void insert(heap_hook& member, Key key, block_pool& pool) {
+    [[gnu::noinline]] void insert(heap_hook& member, Key key, block_pool& pool) {
         entries_.append(pool, entry{key, &member});
         rise(entries_.size() - 1, entries_.back());
     }
 
-    void erase(heap_hook& member) {
+    [[gnu::noinline]] void erase(heap_hook& member) {
         std::uint32_t hole = std::exchange(member.position, heap_hook::outside);
         const entry last = entries_.back();
         entries_.pop_back();
@@ -46,11 +47,17 @@ public:
     }
 
     // Visits the members whose keys are reached, given that whatever reaches a key reaches all before it.
-    void for_each_reached(const auto& reaches, const auto& visit, std::uint32_t from = 0) const {
-        if (from >= entries_.size() || !reaches(entries_[from].key)) return;
-        visit(*entries_[from].member);
-        for_each_reached(reaches, visit, 2 * from + 1);
-        for_each_reached(reaches, visit, 2 * from + 2);
+    VIGIL_INLINE void for_each_reached(const auto& reaches, const auto& visit) const {
+        // Depth first, numbering from 1: the children of n are 2n and 2n + 1.
+        for (std::uint64_t node = 1;;) {
+            if (node <= entries_.size() && reaches(entries_[node - 1].key)) {
+                visit(*entries_[node - 1].member);
+                node *= 2;
+            } else {
+                node >>= std::countr_one(node);
+                if (node++ == 0) return;
+            }
+        }
     }
 
 private:

@@ -18,21 +18,14 @@ namespace vigil::detail {
 struct list_index {
     using hook = list_hook;
     using local = hook_list;
-    using entry = bool;
+    using entry = nothing<>;
 
     static constexpr bool finds_other_keys = false;
 
-    static entry entry_for(const auto&, const auto&) { return true; }
-
-    static void file(hook& member, local& waiting, entry wanted, std::uint64_t, block_pool&) {
-        if (member.linked() == wanted) return;
-        wanted ? waiting.push_back(member) : member.unlink();
-    }
-
-    static void remove(hook& member, local&) {
-        if (member.linked()) member.unlink();
-    }
-
+    VIGIL_INLINE static std::optional<entry> entry_for(const auto&, const auto&) { return entry{}; }
+    static bool is_filed_as(const hook&, const local&, entry, std::uint64_t) { return true; }
+    static void insert(hook& member, local& waiting, entry, std::uint64_t, block_pool&) { waiting.push_back(member); }
+    static void erase(hook& member, local&) { member.unlink(); }
     static void reserve(std::size_t) {}
 };
 
@@ -43,7 +36,7 @@ struct indexed_term {
     using split = typename term::split;
 
     // Calls `use` with the attempt's side, unless that is unknown.
-    static void with_target(const Step& step, const auto& cx, const auto& use) {
+    VIGIL_INLINE static void with_target(const Step& step, const auto& cx, const auto& use) {
         cx.host.guard([&] {
             const auto target = split::target(term::term(step.condition)).eval(cx.reading_of(no_candidate{}));
             if (is_known(target)) use(known(target));
@@ -63,28 +56,28 @@ class hash_index : public indexed_term<Step> {
 public:
     using hook = chain_hook;
     using local = nothing<hash_index>;
-    using entry = std::optional<std::uint64_t>;
+    using entry = std::uint64_t;
 
     static constexpr bool finds_other_keys = true;
 
-    static entry entry_for(const Step& step, const auto& cx) {
-        entry code;
+    VIGIL_INLINE static std::optional<entry> entry_for(const Step& step, const auto& cx) {
+        std::optional<entry> code;
         hash_index::with_target(step, cx, [&](const auto& target) { code = split::code(target); });
         return code;
     }
 
-    void file(hook& member, local& none, entry wanted, std::uint64_t key, block_pool&) {
-        if (wanted && member.linked() && member.code == code_for(key, *wanted)) return;
-        remove(member, none);
-        if (wanted) chains_.insert(member, code_for(key, *wanted));
+    static bool is_filed_as(const hook& member, const local&, entry value, std::uint64_t key) {
+        return member.code == combine_codes(key, value);
     }
 
-    void remove(hook& member, local&) {
-        if (member.linked()) chains_.erase(member);
+    void insert(hook& member, local&, entry value, std::uint64_t key, block_pool&) {
+        chains_.insert(member, combine_codes(key, value));
     }
 
-    void find(const local&, std::uint64_t key, const auto& probe, const auto& visit) const {
-        for (hook* at = &chains_.find(code_for(key, split::code(probe))); at != &end_; at = &hash_chains::find_next(*at)) {
+    void erase(hook& member, local&) { chains_.erase(member); }
+
+    VIGIL_INLINE void find(const local&, std::uint64_t key, const auto& probe, const auto& visit) const {
+        for (hook* at = &chains_.find(combine_codes(key, split::code(probe))); at != &end_; at = &hash_chains::find_next(*at)) {
             visit(*at);
         }
     }
@@ -92,8 +85,6 @@ public:
     void reserve(std::size_t attempts) { chains_.reserve(attempts); }
 
 private:
-    static std::uint64_t code_for(std::uint64_t key, std::uint64_t value) { return combine_codes(key, value); }
-
     chain_hook end_;
     hash_chains chains_{end_};
 };
@@ -106,7 +97,7 @@ class ordered_index : public indexed_term<Step> {
 
 public:
     using hook = heap_hook;
-    using entry = std::optional<target>;
+    using entry = target;
 
     // The nearest threshold is copied beside the key, so an event that triggers nothing reads no further.
     struct local {
@@ -117,29 +108,29 @@ public:
     static constexpr bool finds_other_keys = false;
 
     // Nothing reaches a NaN, and it has no place in an order.
-    static entry entry_for(const Step& step, const auto& cx) {
-        entry threshold;
+    VIGIL_INLINE static std::optional<entry> entry_for(const Step& step, const auto& cx) {
+        std::optional<entry> threshold;
         ordered_index::with_target(step, cx, [&](const target& value) {
             if (std::less_equal<>{}(value, value)) threshold = value;
         });
         return threshold;
     }
 
-    static void file(hook& member, local& waiting, const entry& wanted, std::uint64_t, block_pool& pool) {
-        if (wanted && member.linked() && std::equal_to<>{}(waiting.heap.key_of(member), *wanted)) return;
-        remove(member, waiting);
-        if (!wanted) return;
-        waiting.heap.insert(member, *wanted, pool);
+    static bool is_filed_as(const hook& member, const local& waiting, const entry& threshold, std::uint64_t) {
+        return std::equal_to<>{}(waiting.heap.key_of(member), threshold);
+    }
+
+    static void insert(hook& member, local& waiting, const entry& threshold, std::uint64_t, block_pool& pool) {
+        waiting.heap.insert(member, threshold, pool);
         waiting.nearest = waiting.heap.top().key;
     }
 
-    static void remove(hook& member, local& waiting) {
-        if (!member.linked()) return;
+    static void erase(hook& member, local& waiting) {
         waiting.heap.erase(member);
         waiting.nearest = waiting.heap.empty() ? farthest() : waiting.heap.top().key;
     }
 
-    static void find(const local& waiting, std::uint64_t, const auto& probe, const auto& visit) {
+    VIGIL_INLINE static void find(const local& waiting, std::uint64_t, const auto& probe, const auto& visit) {
         if (!split::reaches(probe, waiting.nearest)) [[likely]] return;
         waiting.heap.for_each_reached([&](const target& threshold) { return split::reaches(probe, threshold); }, visit);
     }

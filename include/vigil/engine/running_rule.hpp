@@ -27,8 +27,10 @@ struct rule_host {
     const auto& views() const { return running.views; }
     block_pool& pool() const { return running.space.pool; }
 
-    void guard(const auto& action) const { core.guard(error_kind::condition_threw, running.space.name, action); }
+    VIGIL_INLINE void guard(const auto& action) const { core.guard(running.space.name, action); }
     void fail(error_kind kind, const std::string& problem) const { core.fail(kind, running.space.name, problem); }
+
+    VIGIL_INLINE void report_match(const auto& bound) const { running.report_match(bound, core, key(), sight); }
 
     void show_closed_batches() { sight = view_sight::closed; }
     bool has_turned_true(const void* condition) const { return running.watches.has_turned_true(condition, key()); }
@@ -68,10 +70,10 @@ struct running_rule {
 
     // If reading the key throws, that is an error, and the rule does not see the event.
     template <class Event>
-    [[gnu::always_inline]] void with_key(const Event& event, engine_core& core, const auto& use) const {
+    VIGIL_INLINE void with_key(const Event& event, engine_core& core, const auto& use) const {
         constexpr bool lent = std::is_reference_v<decltype(keys.of(event))>;
         std::conditional_t<lent, const key*, std::optional<key>> found{};
-        core.guard(error_kind::condition_threw, space.name, [&] {
+        core.guard(space.name, [&] {
             if constexpr (lent) {
                 found = &keys.of(event);
             } else {
@@ -94,18 +96,21 @@ struct running_rule {
         });
     }
 
+    // It takes the parts of a host, so that the caller's can stay in registers.
     template <class Frame>
-    [[gnu::noinline]] void report_match(const Frame& bound, host at) {
+    [[gnu::noinline]] void report_match(const Frame& bound, engine_core& core, const key& owner, view_sight sight) {
         using names = scope<layer<typename pattern_type::binds>, frame_chain<const Frame>>;
+        const host at{*this, core, &owner, sight};
         const match<names, host> found{{{bound}}, at};
-        act(at.core, [&](auto& action) { action.on_match(found, at.core); });
+        act(core, [&](auto& action) { action.on_match(found, core); });
     }
 
     template <class Frame>
-    [[gnu::noinline]] void report_failure(const Frame& bound, host at, cause why, std::string_view waiting_for) {
+    [[gnu::noinline]] void report_failure(const Frame& bound, engine_core& core, const key& owner, cause why, std::string_view waiting_for) {
+        const host at{*this, core, &owner};
         using visible = joined<typename pattern_type::binds_on_opening, as_optional<typename pattern_type::binds>>;
         const failure<scope<layer<visible>, frame_chain<const Frame>>, host> failed{{{bound}}, at, why, waiting_for};
-        act(at.core, [&](auto& action) { action.on_failure(failed); });
+        act(core, [&](auto& action) { action.on_failure(failed); });
     }
 
     [[gnu::cold, gnu::noinline]] void report_limit(engine_core& core) const {
@@ -127,10 +132,11 @@ private:
         });
     }
 
+    // Not VIGIL_INLINE, nor through guard(): that would force all that the user's callback calls into it.
     void act(engine_core& core, const auto& call) {
-        core.acting_rule = space.name;
+        core.acting = &space.name;
         hana::for_each(rule.actions, [&](auto& action) {
-            if (!silenced) core.guard(error_kind::callback_threw, space.name, [&] { call(action); });
+            if (!silenced) attempt_to([&] { call(action); }, [&] { core.note_exception(error_kind::callback_threw, space.name); });
         });
     }
 };

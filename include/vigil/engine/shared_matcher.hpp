@@ -30,7 +30,7 @@ public:
     const Shared& logic() const { return shared_; }
 
     template <class Event>
-    void on_event(const Event& event, engine_core& core) {
+    VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
         running_.with_key(event, core, [&](coded<key> owner) {
             rule_host<Rule> host{running_, core, &owner.key};
             frame<types<>> unbound;
@@ -45,7 +45,7 @@ public:
             }
             held_ -= home->attempts.size();
             shared_.take(home->attempts, event, verdict, cx, [&](const auto& bound) {
-                running_.report_match(bound, host);
+                host.report_match(bound);
                 return Rule::policy == overlap::skip_past_match;
             });
             held_ += home->attempts.size();

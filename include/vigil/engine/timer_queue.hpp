@@ -22,10 +22,8 @@ struct timer_hook : list_hook, heap_hook {
 template <std::size_t Lanes>
 class timer_queue {
 public:
-    // A timer that is due `never` is in no queue.
-    void set(timer_hook& timer, timestamp due, block_pool& pool) {
-        if (timer.due == due) return;
-        cancel(timer);
+    // For a timer that is in no queue. One that is due `never` stays out.
+    VIGIL_INLINE void set(timer_hook& timer, timestamp due, block_pool& pool) {
         timer.due = due;
         if (due == never) return;
         for (lane& each : lanes_) {
@@ -37,7 +35,7 @@ public:
         set_out_of_order(timer, pool);
     }
 
-    void cancel(timer_hook& timer) {
+    VIGIL_INLINE void cancel(timer_hook& timer) {
         if (timer.list_hook::linked()) [[likely]] {
             timer.unlink();
         } else if (timer.heap_hook::linked()) {
@@ -45,16 +43,16 @@ public:
         }
     }
 
-    timestamp next_due() const {
+    VIGIL_INLINE timestamp next_due() const {
         timestamp due = heap_.empty() ? never : heap_.top().key;
         for (const lane& each : lanes_) {
-            if (!each.timers.empty()) due = std::min(due, as_timer(each.timers.front()).due);
+            if (!each.timers.empty()) due = sooner(due, as_timer(each.timers.front()).due);
         }
         return due;
     }
 
     // The timers stay set: their attempts are about to end, or to set them again.
-    void for_each_due(timestamp now, const auto& visit) const {
+    VIGIL_INLINE void for_each_due(timestamp now, const auto& visit) const {
         for (const lane& each : lanes_) {
             for (list_hook* at = &each.timers.front(); !each.timers.is_end(*at) && as_timer(*at).due <= now; at = at->next) {
                 visit(as_timer(*at));

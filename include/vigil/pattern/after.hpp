@@ -13,13 +13,13 @@ struct after_pattern : timed_base<after_pattern<Span>, Span> {
 
     static constexpr std::string_view spelling = "after";
 
-    outcome on_start(state& deadline, const auto& cx) const { return arm(deadline, this->span, cx); }
+    VIGIL_INLINE outcome on_start(state& deadline, const auto& cx) const { return arm(deadline, this->span, cx); }
 
-    static outcome on_input(state& deadline, const auto& input, const auto& cx) {
+    VIGIL_INLINE static outcome on_input(state& deadline, const auto& input, const auto& cx) {
         return has_come(deadline, input, cx) ? outcome::completion() : outcome::waiting();
     }
 
-    static void waits(const state& deadline, auto& agenda, const auto&) { agenda.wake_at(deadline); }
+    VIGIL_INLINE static void waits(const state& deadline, auto& agenda, const auto&) { agenda.wake_at(deadline); }
 };
 
 }  // namespace detail

@@ -38,25 +38,25 @@ struct all_of_pattern : pattern_base<all_of_pattern<Branches...>, Branches...> {
         }
     }
 
-    outcome on_start(state& s, const auto& cx) const {
+    VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         for (std::size_t i = 0; i < sizeof...(Branches); ++i) s.set_live(i);
         return gather(s, cx, [](const auto& branch, auto& own, const auto& inside) { return branch.on_start(own, inside); });
     }
 
-    outcome on_input(state& s, const auto& input, const auto& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const auto& input, const auto& cx) const {
         return gather(s, cx, [&](const auto& branch, auto& own, const auto& inside) {
             return branch.on_input(own, input, inside);
         });
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         s.for_each_live([&]<std::size_t I> {
             this->template part<I>().waits(s.template get<I>(), agenda, cx.template part<I>(*this));
         });
     }
 
 private:
-    outcome gather(state& s, const auto& cx, const auto& move) const {
+    VIGIL_INLINE outcome gather(state& s, const auto& cx, const auto& move) const {
         outcome failure = outcome::waiting();
         bool bound = false;
         s.for_each_live([&]<std::size_t I> {

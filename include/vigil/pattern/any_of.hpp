@@ -19,7 +19,7 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
     template <class Place, std::size_t>
     using place_of = typename Place::in_new_frame::template part<>;
 
-    outcome on_start(state& s, const auto& cx) const {
+    VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         for_each_index<sizeof...(Branches)>([&]<std::size_t I> {
             s.set_live(I);
             s.template get<I>().bound.clear();
@@ -27,13 +27,13 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
         return race(s, cx, [](const auto& branch, auto& own, const auto& inside) { return branch.on_start(own, inside); });
     }
 
-    outcome on_input(state& s, const auto& input, const auto& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const auto& input, const auto& cx) const {
         return race(s, cx, [&](const auto& branch, auto& own, const auto& inside) {
             return branch.on_input(own, input, inside);
         });
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         s.for_each_live([&]<std::size_t I> {
             const auto& branch = s.template get<I>();
             this->template part<I>().waits(branch.state, agenda, cx.template part<I>(*this, branch.bound));
@@ -42,7 +42,7 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
 
 private:
     template <class Context>
-    outcome race(state& s, const Context& cx, const auto& move) const {
+    VIGIL_INLINE outcome race(state& s, const Context& cx, const auto& move) const {
         std::array<outcome, sizeof...(Branches)> heard{(static_cast<void>(sizeof(Branches)), outcome::waiting())...};
         bool bound = false;
         s.for_each_live([&]<std::size_t I> {

@@ -24,13 +24,13 @@ struct collect_pattern : timed_base<collect_pattern<Span, Step>, Span, Step> {
         bool operator==(const state&) const = default;
     };
 
-    outcome on_start(state& s, const auto& cx) const {
+    VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         s.collected.clear();
         return arm(s.deadline, this->span, cx);
     }
 
     template <class Input>
-    outcome on_input(state& s, const Input& input, const auto& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const Input& input, const auto& cx) const {
         if constexpr (std::is_same_v<Input, typename Step::name::event>) {
             if (!cx.part(*this).can_bind(this->part(), input)) return outcome::waiting();
             slot_of<typename Step::name>(s.collected).add(input, cx.host.arrival(), cx.pool());
@@ -42,7 +42,7 @@ struct collect_pattern : timed_base<collect_pattern<Span, Step>, Span, Step> {
         }
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         agenda.wake_at(s.deadline);
         agenda.listen(this->part(), cx.part(*this));
     }

@@ -65,6 +65,9 @@ struct consecutive_pattern<types<Choices...>, Steps...>
         return steps;
     }();
 
+    template <std::size_t C>
+    using choice = nth<C, Choices...>;
+
     using events = distinct<types<typename Choices::name::event...>>;
     using binds = joined<typename Steps::binds...>;
     using binds_early = types<>;

@@ -47,14 +47,14 @@ struct context {
 
     // A condition that throws is an error, and counts as false.
     template <expression Condition>
-    bool holds(const Condition& condition) const {
+    VIGIL_INLINE bool holds(const Condition& condition) const {
         bool result = false;
         host.guard([&] { result = is_true(condition.eval(reading_of(no_candidate{}))); });
         return result;
     }
 
     template <class Step, class Input>
-    bool fits(const Step& step, [[maybe_unused]] const Input& input) const {
+    VIGIL_INLINE bool fits(const Step& step, [[maybe_unused]] const Input& input) const {
         bool result = false;
         if constexpr (std::is_same_v<Input, typename Step::name::event>) {
             const auto tested = reading_of(candidate<typename Step::name>{input});
@@ -68,12 +68,12 @@ struct context {
     }
 
     // Whether the step fits, and the rule's policy lets this attempt have the event.
-    bool can_bind(const auto& step, const auto& input) const {
+    VIGIL_INLINE bool can_bind(const auto& step, const auto& input) const {
         return (Place::is(role::forbidden) || host.may_bind()) && fits(step, input);
     }
 
     template <class Step, class Input>
-    void bind(const Step&, [[maybe_unused]] const Input& input) const {
+    VIGIL_INLINE void bind(const Step&, [[maybe_unused]] const Input& input) const {
         if constexpr (std::is_same_v<Input, typename Step::name::event>) {
             slot_of<typename Step::name>(frames.inner).add(input, host.arrival(), pool());
         }
@@ -94,7 +94,7 @@ auto root_context(Frame& bound, Host& host) {
 }
 
 // Starts a pattern and shows it the input that may open it.
-outcome open(const auto& opened, auto& state, const auto& input, const auto& cx) {
+VIGIL_INLINE outcome open(const auto& opened, auto& state, const auto& input, const auto& cx) {
     const outcome started = opened.on_start(state, cx);
     return started.pending() ? opened.on_input(state, input, cx) : started;
 }

@@ -45,7 +45,7 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
         valid.require(needed > 0 && needed <= most_needed, spelling, "needs a count from 1 to 100,000,000");
     }
 
-    outcome on_start(state& s, const auto& cx) const {
+    VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         s.window.clear();
         s.anchored = false;
         timestamp deadline;
@@ -55,7 +55,7 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
     }
 
     template <class Input, class Context>
-    outcome on_input(state& s, const Input& input, const Context& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const Input& input, const Context& cx) const {
         if constexpr (std::is_same_v<Input, event>) {
             if (!cx.part(*this).can_bind(this->part(), input)) return outcome::waiting();
             s.anchored = s.anchored || Context::opening;
@@ -70,7 +70,7 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
         }
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         if (s.anchored) agenda.wake_at(s.window.first_deadline());
         agenda.listen(this->part(), cx.part(*this));
     }
@@ -94,12 +94,12 @@ public:
 
     std::chrono::nanoseconds lifetime() const { return length_; }
 
-    bool screen(const auto& input, const auto& cx) const { return cx.part(pattern_).fits(pattern_.part(), input); }
+    VIGIL_INLINE bool screen(const auto& input, const auto& cx) const { return cx.part(pattern_).fits(pattern_.part(), input); }
     static bool look(const row&, const auto&, const auto&) { return true; }
     static bool opens(bool) { return true; }
 
     // `complete` returns whether the key's attempts are to be dropped.
-    void take(row& window, const event& input, bool, const auto& cx, const auto& complete) const {
+    VIGIL_INLINE void take(row& window, const event& input, bool, const auto& cx, const auto& complete) const {
         if (!window.add(input, cx.now(), later_by(cx.now(), length_), needed_, cx.pool())) return;
         lent_frame<typename whole::binds> bound;
         slot_of<typename Step::name>(bound) = {window.newest(needed_), 1};

@@ -14,7 +14,7 @@ template <class Event>
 class count_window {
 public:
     // Returns whether the newest `needed` events now span less than the window.
-    bool add(const Event& event, timestamp now, timestamp deadline, std::uint32_t needed, block_pool& pool) {
+    VIGIL_INLINE bool add(const Event& event, timestamp now, timestamp deadline, std::uint32_t needed, block_pool& pool) {
         if (events_.full()) [[unlikely]] make_room(now, needed, pool);
         events_.append(pool, event);
         deadlines_.append(pool, deadline);

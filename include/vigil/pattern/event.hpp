@@ -49,15 +49,15 @@ struct event_step : pattern_base<event_step<Name, Condition>> {
         check_expression<Condition, Place, Name>();
     }
 
-    static outcome on_start(state&, const auto&) { return outcome::waiting(); }
+    VIGIL_INLINE static outcome on_start(state&, const auto&) { return outcome::waiting(); }
 
-    outcome on_input(state&, const auto& input, const auto& cx) const {
+    VIGIL_INLINE outcome on_input(state&, const auto& input, const auto& cx) const {
         if (!cx.can_bind(*this, input)) return outcome::waiting();
         cx.bind(*this, input);
         return outcome::completion().binding();
     }
 
-    void waits(const state&, auto& agenda, const auto& cx) const { agenda.listen(*this, cx); }
+    VIGIL_INLINE void waits(const state&, auto& agenda, const auto& cx) const { agenda.listen(*this, cx); }
 };
 
 template <class T>

@@ -30,14 +30,14 @@ struct every_pattern : pattern_base<every_pattern<Round>, Round> {
                       "every cannot come right after a repetition: put a step between them.");
     }
 
-    outcome on_start(state& s, const auto& cx) const {
+    VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         s.round.bound.clear();
         return this->part().on_start(s.round.state, cx.part(*this, s.round.bound));
     }
 
     // The engine copies an attempt that asks to split, and gives the copy an instant to go on from.
     template <class Input>
-    outcome on_input(state& s, const Input& input, const auto& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const Input& input, const auto& cx) const {
         if (is_instant<Input> && cx.host.is_split()) {
             cx.commit(s.finished);
             return outcome::completion();
@@ -51,7 +51,7 @@ struct every_pattern : pattern_base<every_pattern<Round>, Round> {
         return on_start(s, cx).binding(heard.bound());
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         this->part().waits(s.round.state, agenda, cx.part(*this, s.round.bound));
     }
 };

@@ -52,13 +52,13 @@ struct joint_pattern : pattern_base<joint_pattern<Condition, Events...>, Events.
         check_expression<Condition, typename Place::template seeing<binds>, void>();
     }
 
-    static outcome on_start(state& s, const auto&) {
+    VIGIL_INLINE static outcome on_start(state& s, const auto&) {
         for (std::size_t i = 0; i < branches; ++i) s.set_live(i);
         return outcome::waiting();
     }
 
     template <class Context>
-    outcome on_input(state& s, const auto& input, const Context& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const auto& input, const Context& cx) const {
         const state before = s;
         before.for_each_live([&]<std::size_t I> {
             if (this->template part<I>().on_input(s.template get<I>(), input, cx.template part<I>(*this)).bound()) s.end(I);
@@ -72,7 +72,7 @@ struct joint_pattern : pattern_base<joint_pattern<Condition, Events...>, Events.
         return outcome::waiting();
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         s.for_each_live([&]<std::size_t I> {
             if (s.only_live(I)) {
                 agenda.listen(this->template part<branches + I>(), cx.template part<branches + I>(*this));

@@ -29,7 +29,7 @@ struct lookout {
 
     static void start(state& searches) { searches.clear(); }
 
-    static bool sees(const auto& owner, state& searches, const auto& input, const auto& cx) {
+    VIGIL_INLINE static bool sees(const auto& owner, state& searches, const auto& input, const auto& cx) {
         const Forbidden& forbidden = owner.template part<Part>();
         bool occurred = false;
         searches.remove_if([&](enclosed<Forbidden>& search) {
@@ -48,7 +48,7 @@ struct lookout {
     }
 
     template <class Agenda>
-    static void waits(const auto& owner, const state& searches, Agenda& agenda, const auto& cx) {
+    VIGIL_INLINE static void waits(const auto& owner, const state& searches, Agenda& agenda, const auto& cx) {
         overhear<overhears>(agenda, cx);
         deadlines_only<Agenda> deadlines{agenda};
         for (const enclosed<Forbidden>& search : searches) {
@@ -78,11 +78,11 @@ struct lookout<Forbidden, Part> {
 
     static void start(state&) {}
 
-    static bool sees(const auto& owner, state&, const auto& input, const auto& cx) {
+    VIGIL_INLINE static bool sees(const auto& owner, state&, const auto& input, const auto& cx) {
         return cx.template part<Part>(owner).fits(owner.template part<Part>(), input);
     }
 
-    static void waits(const auto& owner, const state&, auto& agenda, const auto& cx) {
+    VIGIL_INLINE static void waits(const auto& owner, const state&, auto& agenda, const auto& cx) {
         agenda.listen(owner.template part<Part>(), cx.template part<Part>(owner));
     }
 };

@@ -37,13 +37,13 @@ struct not_within_pattern : timed_base<not_within_pattern<Span, Forbidden>, Span
         check_forbidden<Forbidden>();
     }
 
-    outcome on_start(state& s, const auto& cx) const {
+    VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         guard::start(s.searches);
         return arm(s.deadline, this->span, cx);
     }
 
     template <class Context>
-    outcome on_input(state& s, const auto& input, const Context& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const auto& input, const Context& cx) const {
         if constexpr (!Context::opening) {
             if (has_come(s.deadline, input, cx)) return outcome::completion();
             if (guard::sees(*this, s.searches, input, cx)) return outcome::failure(cause::forbidden);
@@ -51,7 +51,7 @@ struct not_within_pattern : timed_base<not_within_pattern<Span, Forbidden>, Span
         return outcome::waiting();
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         agenda.wake_at(s.deadline);
         guard::waits(*this, s.searches, agenda, cx);
     }

@@ -100,12 +100,12 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
 
     bool wants_more(const state& s) const { return s.done < rounds.most; }
 
-    outcome on_start(state& s, const auto& cx) const {
+    VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         s.done = 0;
         return start_round(s, cx);
     }
 
-    outcome on_input(state& s, const auto& input, const auto& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const auto& input, const auto& cx) const {
         const outcome heard = this->part().on_input(s.round.state, input, cx.part(*this, s.round.bound));
         if (!heard.completed()) return heard;
         cx.commit(s.round.bound);
@@ -113,13 +113,13 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
         return start_round(s, cx.later()).binding(heard.bound());
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         this->part().waits(s.round.state, agenda, cx.part(*this, s.round.bound));
     }
 
 private:
     template <class Context>
-    outcome start_round(state& s, const Context& cx) const {
+    VIGIL_INLINE outcome start_round(state& s, const Context& cx) const {
         const bool enough = s.done >= rounds.least;
         if (enough && !(Context::place::is(role::followed) && wants_more(s))) return outcome::completion();
         s.round.bound.clear();

@@ -42,14 +42,14 @@ struct sequence_pattern : pattern_base<sequence_pattern<Steps...>, Steps...> {
     using place_of = typename Place::template seeing<binds_of_first<I, Steps...>>::template part<
         roles_of(I, Place::is(role::outermost)), (I > 0 ? role::opening : 0)>;
 
-    outcome on_start(state& s, const auto& cx) const { return start_from<0>(s, cx); }
+    VIGIL_INLINE outcome on_start(state& s, const auto& cx) const { return start_from<0>(s, cx); }
 
     template <class Context>
-    outcome on_input(state& s, const auto& input, const Context& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const auto& input, const Context& cx) const {
         return offer<(Context::opening ? 0 : last_step), Context::place::is(role::only_opens)>(s, input, cx);
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         s.for_each_live([&]<std::size_t I> {
             this->template part<I>().waits(s.template get<I>(), agenda, cx.template part<I>(*this));
         });
@@ -57,7 +57,7 @@ struct sequence_pattern : pattern_base<sequence_pattern<Steps...>, Steps...> {
 
 private:
     template <std::size_t I>
-    outcome start_from(state& s, const auto& cx) const {
+    VIGIL_INLINE outcome start_from(state& s, const auto& cx) const {
         s.end_from(I);
         s.set_live(I);
         const outcome started = this->template part<I>().on_start(s.template get<I>(), cx.template part<I>(*this));
@@ -68,7 +68,7 @@ private:
     }
 
     template <std::size_t I>
-    outcome go_past(state& s, const auto& cx) const {
+    VIGIL_INLINE outcome go_past(state& s, const auto& cx) const {
         if constexpr (I == last_step) {
             return outcome::completion();
         } else {
@@ -82,7 +82,7 @@ private:
     }
 
     template <std::size_t I, bool Opened, class Context>
-    outcome offer(state& s, const auto& input, const Context& cx) const {
+    VIGIL_INLINE outcome offer(state& s, const auto& input, const Context& cx) const {
         // A lone opening event is behind every attempt that is kept.
         constexpr bool passed = I == 0 && Opened && !Context::opening && is_event_step<nth<0, Steps...>>;
         if constexpr (!passed) {

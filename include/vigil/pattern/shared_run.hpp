@@ -54,7 +54,7 @@ public:
 
     // Tests every step, wanted or not: that costs less than a branch on the direction of a price.
     template <class Event, class Context>
-    verdict look(const row& key, const Event& input, const Context& cx) const {
+    VIGIL_INLINE verdict look(const row& key, const Event& input, const Context& cx) const {
         using before = binding<step_name<Event, "previous">, arity::optional>;
         lent_frame<types<before>> adjacent;
         if constexpr (one_type) {
@@ -72,7 +72,7 @@ public:
     }
 
     // `complete` returns whether the key's attempts are to be dropped.
-    void take(row& key, const auto& input, verdict seen, const auto& cx, const auto& complete) const {
+    VIGIL_INLINE void take(row& key, const auto& input, verdict seen, const auto& cx, const auto& complete) const {
         const positions going_on = key.next & seen.fitting;
         const positions starting = seen.fitting & automaton::start;
         const positions taken = going_on | starting;
@@ -160,7 +160,7 @@ private:
                 if constexpr (has_alternatives) {
                     if ((at->choices >> C & 1U) == 0) return;
                 }
-                using name = typename std::remove_cvref_t<decltype(pattern_.template part<C>())>::name;
+                using name = typename Pattern::template choice<C>::name;
                 slot_of<name>(bound).add(event_in<typename name::event>(*at), live.size() - left, pool);
                 named = true;
             });

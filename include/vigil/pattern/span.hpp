@@ -78,7 +78,7 @@ template <class Span>
 using span_for = decltype(as_span(std::declval<Span>()));
 
 // Starts a timer: sets `deadline`, and says whether the pattern can go on.
-outcome arm(timestamp& deadline, const auto& span, const auto& cx) {
+VIGIL_INLINE outcome arm(timestamp& deadline, const auto& span, const auto& cx) {
     const std::optional<timestamp> due = span.deadline(cx);
     deadline = due.value_or(never);
     return due ? outcome::waiting() : outcome::failure(cause::error);

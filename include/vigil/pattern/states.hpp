@@ -51,7 +51,7 @@ public:
     void end_from(std::size_t part) { live_ &= static_cast<mask>(bit(part) - 1U); }
 
     // Calls `visit.template operator()<I>()` for each live part, from left to right.
-    void for_each_live(auto&& visit) const {
+    VIGIL_INLINE void for_each_live(auto&& visit) const {
         for_each_index<sizeof...(States)>([&]<std::size_t I> {
             if (is_live(I)) visit.template operator()<I>();
         });

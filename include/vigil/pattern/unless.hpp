@@ -37,21 +37,21 @@ struct unless_pattern : pattern_base<unless_pattern<Inner, Forbidden>, Inner, Fo
         check_forbidden<Forbidden>();
     }
 
-    outcome on_start(state& s, const auto& cx) const {
+    VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         guard::start(s.searches);
         return this->part().on_start(s.inner, cx.part(*this));
     }
 
     // The guard goes first: it wins a tie, and reads only what was bound before this input.
     template <class Context>
-    outcome on_input(state& s, const auto& input, const Context& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const auto& input, const Context& cx) const {
         if constexpr (!Context::opening) {
             if (guard::sees(*this, s.searches, input, cx)) return outcome::failure(cause::forbidden);
         }
         return this->part().on_input(s.inner, input, cx.part(*this));
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         guard::waits(*this, s.searches, agenda, cx);
         this->part().waits(s.inner, agenda, cx.part(*this));
     }

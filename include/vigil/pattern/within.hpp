@@ -38,7 +38,7 @@ struct within_pattern : timed_base<within_pattern<Inner, Span>, Span, Inner> {
     }
 
     template <class Context>
-    outcome on_start(state& s, const Context& cx) const {
+    VIGIL_INLINE outcome on_start(state& s, const Context& cx) const {
         if constexpr (!Context::opening) {
             if (const outcome armed = start_timer(s, cx); armed.failed()) return armed;
         }
@@ -46,7 +46,7 @@ struct within_pattern : timed_base<within_pattern<Inner, Span>, Span, Inner> {
     }
 
     template <class Context>
-    outcome on_input(state& s, const auto& input, const Context& cx) const {
+    VIGIL_INLINE outcome on_input(state& s, const auto& input, const Context& cx) const {
         if (!Context::opening && has_come(s.deadline, input, cx)) return outcome::failure(cause::timed_out);
         const outcome heard = this->part().on_input(s.inner, input, cx.part(*this));
         if constexpr (Context::opening) {
@@ -56,14 +56,14 @@ struct within_pattern : timed_base<within_pattern<Inner, Span>, Span, Inner> {
         return heard;
     }
 
-    void waits(const state& s, auto& agenda, const auto& cx) const {
+    VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         agenda.wake_at(s.deadline);
         this->part().waits(s.inner, agenda, cx.part(*this));
     }
 
 private:
     template <class Context>
-    outcome start_timer(state& s, const Context& cx) const {
+    VIGIL_INLINE outcome start_timer(state& s, const Context& cx) const {
         return arm(s.deadline, this->span, cx.template at<place_of_span<typename Context::place>>());
     }
 };

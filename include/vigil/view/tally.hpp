@@ -22,7 +22,7 @@ struct column {
         return values{as_common<typename common_field<Fields, Events>::type>(Fields{}(event))...};
     }
 
-    static void add(Aggregate& target, const values& added, block_pool& pool) {
+    VIGIL_INLINE static void add(Aggregate& target, const values& added, block_pool& pool) {
         hana::unpack(added, [&](const auto&... each) {
             if (!(is_known(each) && ...)) return;
             if constexpr (requires { target.add(known(each)...); }) {
@@ -33,7 +33,7 @@ struct column {
         });
     }
 
-    static void remove(Aggregate& target, const values& removed) {
+    VIGIL_INLINE static void remove(Aggregate& target, const values& removed) {
         hana::unpack(removed, [&](const auto&... each) {
             if ((is_known(each) && ...)) target.remove(known(each)...);
         });
@@ -55,10 +55,10 @@ struct sample_of : values_cell<Columns>... {};
 
 template <class... Columns>
 struct summary_of : aggregate_cell<Columns>... {
-    void add([[maybe_unused]] const auto& sample, [[maybe_unused]] block_pool& pool) {
+    VIGIL_INLINE void add([[maybe_unused]] const auto& sample, [[maybe_unused]] block_pool& pool) {
         (Columns::add(aggregate_cell<Columns>::aggregate, static_cast<const values_cell<Columns>&>(sample).values, pool), ...);
     }
-    void remove([[maybe_unused]] const auto& sample) {
+    VIGIL_INLINE void remove([[maybe_unused]] const auto& sample) {
         (Columns::remove(aggregate_cell<Columns>::aggregate, static_cast<const values_cell<Columns>&>(sample).values), ...);
     }
     void merge(const summary_of& later) { (aggregate_cell<Columns>::aggregate.merge(static_cast<const aggregate_cell<Columns>&>(later).aggregate), ...); }
@@ -76,7 +76,7 @@ public:
     using sample = sample_of<Columns...>;
     using receipt = applied<direct, sample_of>;  // what pop() needs back
 
-    static sample sample_from([[maybe_unused]] const auto& event) { return {{Columns::read(event)}...}; }
+    VIGIL_INLINE static sample sample_from([[maybe_unused]] const auto& event) { return {{Columns::read(event)}...}; }
 
     static receipt receipt_for(sample&& taken) {
         return [&]<class... Kept>(types<Kept...>*) {
@@ -84,7 +84,7 @@ public:
         }(static_cast<direct*>(nullptr));
     }
 
-    void push(const sample& taken, block_pool& pool) {
+    VIGIL_INLINE void push(const sample& taken, block_pool& pool) {
         direct_.add(taken, pool);
         if constexpr (merges) {
             applied<merged, summary_of> single;
@@ -93,13 +93,13 @@ public:
         }
     }
 
-    void pop(const receipt& oldest) {
+    VIGIL_INLINE void pop(const receipt& oldest) {
         direct_.remove(oldest);
         if constexpr (merges) merged_.pop();
     }
 
     template <class Column>
-    auto value(const auto&... arguments) const {
+    VIGIL_INLINE auto value(const auto&... arguments) const {
         const auto part = [](const aggregate_cell<Column>& cell) -> const auto& { return cell.aggregate; };
         if constexpr (has<direct, Column>) {
             return part(direct_).value(arguments...);

@@ -41,12 +41,14 @@ struct view_read : leaf<view_read<View, Column, Arguments...>> {
         });
     }
 
-    auto eval(const auto& reading) const {
+    VIGIL_INLINE auto eval(const auto& reading) const {
         constexpr bool has_views = requires { reading.host.views(); };
         static_assert(has_views, "a copied match has no views: read the aggregate in the callback, and keep its value.");
-        return hana::unpack(arguments, [&](const auto&... each) {
-            return reading.host.views().template read<Column>(view, reading, each...);
-        });
+        if constexpr (sizeof...(Arguments) == 0) {
+            return reading.host.views().template read<Column>(view, reading);
+        } else {
+            return reading.host.views().template read<Column>(view, reading, hana::at_c<0>(arguments));
+        }
     }
 };
 
@@ -127,7 +129,7 @@ struct basic_view {
     }
 
     template <class Event>
-    bool takes(const Event& event) const {
+    VIGIL_INLINE bool takes(const Event& event) const {
         const auto fits = [&]<class Step>(const Step& step) {
             if constexpr (std::is_same_v<typename Step::name::event, Event>) {
                 return is_true(step.condition.eval(reading_only<typename Step::name>(event)));

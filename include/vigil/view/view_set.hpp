@@ -30,7 +30,7 @@ public:
     }
 
     // NOLINTBEGIN(*-unchecked-optional-access): a family exists only for a view that was included
-    const Store& get(const auto& view) const {
+    VIGIL_INLINE const Store& get(const auto& view) const {
         const Store* const found = find(view);
         if (found == nullptr) [[unlikely]] {
             raise<std::logic_error>("this view is not one that the rule keeps; name it in the pattern, or in keep(...)");
@@ -38,7 +38,7 @@ public:
         return *found;
     }
 
-    void for_each(const auto& visit) {
+    VIGIL_INLINE void for_each(const auto& visit) {
         visit(*first_);
         for (const auto& other : others_) visit(*other);
     }
@@ -87,7 +87,7 @@ public:
 
     // An earlier() view takes an event once the attempts have seen it. `changed` hears of each key of the rule whose row changes.
     template <bool Earlier, class Event>
-    void take(const Event& event, engine_core& core, const auto& changed) {
+    VIGIL_INLINE void take(const Event& event, engine_core& core, const auto& changed) {
         for_each_store([&]<class View>(View*, auto& store) {
             if constexpr (View::is_earlier == Earlier && has<typename View::events, Event>) {
                 store.take(event, core, if_keyed<View>(changed));
@@ -104,19 +104,19 @@ public:
         });
     }
 
-    void expire(timestamp now, const auto& changed) {
+    VIGIL_INLINE void expire(timestamp now, const auto& changed) {
         for_each_store([&]<class View>(View*, auto& store) {
             if constexpr (View::window_type::timed) store.expire(now, if_keyed<View>(changed));
         });
     }
 
-    void discard_closed() {
+    VIGIL_INLINE void discard_closed() {
         for_each_store([](auto*, auto& store) { store.discard_closed(); });
     }
 
     timestamp next_due() {
         timestamp due = never;
-        for_each_store([&](auto*, const auto& store) { due = std::min(due, store.next_due()); });
+        for_each_store([&](auto*, const auto& store) { due = sooner(due, store.next_due()); });
         return due;
     }
 
@@ -143,7 +143,7 @@ public:
     }
 
     template <class Column, class View, class Reading>
-    auto read(const View& view, const Reading& reading, const auto&... arguments) const {
+    VIGIL_INLINE auto read(const View& view, const Reading& reading, const auto&... arguments) const {
         static_assert(has<views, View>,
                       "the rule does not keep this view: read it in the pattern, or name it with keep(...) on the rule.");
         if constexpr (has<views, View>) {
@@ -204,7 +204,7 @@ private:
         return families_;
     }
 
-    void for_each_store(const auto& visit) {
+    VIGIL_INLINE void for_each_store(const auto& visit) {
         for_each_type<views>([&]<class View> {
             family_of<View>().for_each([&](auto& store) { visit(static_cast<View*>(nullptr), store); });
         });

@@ -55,8 +55,8 @@ public:
     }
 
     template <class Event>
-    void take(const Event& event, engine_core& core, const auto& changed) {
-        core.guard(error_kind::condition_threw, space_.name, [&] {
+    VIGIL_INLINE void take(const Event& event, engine_core& core, const auto& changed) {
+        core.guard(space_.name, [&] {
             if (!view_.takes(event)) return;
             auto sample = row_tally::sample_from(event);
             const key& owner = keying_.of(event);
@@ -71,14 +71,14 @@ public:
             }
             changed(table::coded_key_of(target));
             target.late.for_each([&](late_column& column) {
-                core.guard(error_kind::condition_threw, space_.name,
+                core.guard(space_.name,
                            [&] { column.push(&event, index_in<typename View::events, Event>, space_.pool); });
             });
         });
     }
 
     // A batch that closes reads as empty from now on, but keeps its rows for end_of until discard_closed().
-    void expire(timestamp now, const auto& changed) {
+    VIGIL_INLINE void expire(timestamp now, const auto& changed) {
         if (now < next_due_) return;
         if constexpr (by_time) {
             while (!departures_.empty() && departures_.front().due <= now) {
@@ -105,7 +105,7 @@ public:
 
     // Null stands for a row that cannot be looked up.
     template <class Column>
-    auto read(const key* owner, view_sight sight, const auto&... arguments) const {
+    VIGIL_INLINE auto read(const key* owner, view_sight sight, const auto&... arguments) const {
         const bool hidden = owner == nullptr || sight == view_sight::nothing || (by_batch && closed_ && sight == view_sight::open);
         const row& found = hidden ? rows_.vacant() : find({*owner});
         if constexpr (has<types<Columns...>, Column>) {
@@ -119,13 +119,13 @@ public:
 
 private:
     // A condition mostly reads the row that its event has just gone into.
-    const row& find(coded<key> owner) const {
+    VIGIL_INLINE const row& find(coded<key> owner) const {
         const bool is_last = last_taken_ != nullptr && last_taken_->code == owner.code &&
                              (exact_code<key> || same_value(table::key_of(*last_taken_), owner.key));
         return is_last ? *last_taken_ : rows_.find(owner);
     }
 
-    row& row_for(coded<key> owner, [[maybe_unused]] timestamp now) {
+    VIGIL_INLINE row& row_for(coded<key> owner, [[maybe_unused]] timestamp now) {
         last_taken_ = &rows_.find(owner);
         if (rows_.is_vacant(*last_taken_)) {
             last_taken_ = &rows_.insert(owner);
@@ -135,13 +135,13 @@ private:
         return *last_taken_;
     }
 
-    void queue(row& source, timestamp now, auto&&... values) {
+    VIGIL_INLINE void queue(row& source, timestamp now, auto&&... values) {
         const timestamp due = view_.window.leaves_at(now);
         departures_.push(space_.pool, departure{due, &source, {std::forward<decltype(values)>(values)...}});
-        next_due_ = std::min(next_due_, due);
+        next_due_ = sooner(next_due_, due);
     }
 
-    void make_room(row& target) {
+    VIGIL_INLINE void make_room(row& target) {
         if constexpr (by_length) {
             if (target.size < view_.window.length) return;
             pop(target, target.receipts.front());
@@ -153,7 +153,7 @@ private:
         }
     }
 
-    static void pop(row& source, const receipt& oldest) {
+    VIGIL_INLINE static void pop(row& source, const receipt& oldest) {
         --source.size;
         source.aggregates.pop(oldest);
         source.late.for_each([](late_column& column) { column.pop(); });
