@@ -31,7 +31,7 @@ struct Alert {
     std::int32_t threshold;
 };
 
-struct OrderMessage {
+struct Order {
     timestamp time;
     std::int64_t id;
     std::uint32_t seq, trader;
@@ -39,19 +39,33 @@ struct OrderMessage {
     char side;
 };
 
-struct Order : OrderMessage {};
-struct Ack : OrderMessage {};
-struct Cancel : OrderMessage {};
-struct Fill : OrderMessage {};
+struct Ack {
+    timestamp time;
+    std::int64_t id;
+};
+
+struct Cancel {
+    timestamp time;
+    std::int64_t id;
+    std::uint32_t seq, trader;
+};
+
+struct Fill {
+    timestamp time;
+    std::int64_t id;
+    std::uint32_t seq, trader;
+    std::int32_t qty;
+    char side;
+};
 
 inline constexpr auto symbol = field<&Tick::symbol, &News::symbol, &Alert::symbol>;
 inline constexpr auto price = field<&Tick::price>;
 inline constexpr auto notional = field<&Tick::notional>;
 inline constexpr auto threshold = field<&Alert::threshold>;
-inline constexpr auto qty = field<&Tick::qty, &OrderMessage::qty>;
-inline constexpr auto id = field<&OrderMessage::id>;
-inline constexpr auto trader = field<&OrderMessage::trader>;
-inline constexpr auto side = field<&OrderMessage::side>;
+inline constexpr auto qty = field<&Tick::qty, &Order::qty, &Fill::qty>;
+inline constexpr auto id = field<&Order::id, &Ack::id, &Cancel::id, &Fill::id>;
+inline constexpr auto trader = field<&Order::trader, &Cancel::trader, &Fill::trader>;
+inline constexpr auto side = field<&Order::side, &Fill::side>;
 
 inline timestamp time_of(yardstick::Millis time) { return timestamp{std::chrono::milliseconds{time}}; }
 
@@ -65,14 +79,13 @@ void feed(const yardstick::Row& row, auto& detector) {
     const timestamp time = time_of(row.time);
     const auto push_if = [&]<char Letter>() {
         if (row.type != Letter) return false;
-        const OrderMessage message{time, row.id, row.seq, row.trader, row.qty, row.side};
         if constexpr (Letter == 'T') detector.push(Tick{time, row.seq, row.symbol, row.price, row.qty});
         if constexpr (Letter == 'N') detector.push(News{time, row.seq, row.symbol});
         if constexpr (Letter == 'L') detector.push(Alert{time, row.seq, row.symbol, row.price});
-        if constexpr (Letter == 'O') detector.push(Order{message});
-        if constexpr (Letter == 'A') detector.push(Ack{message});
-        if constexpr (Letter == 'C') detector.push(Cancel{message});
-        if constexpr (Letter == 'F') detector.push(Fill{message});
+        if constexpr (Letter == 'O') detector.push(Order{time, row.id, row.seq, row.trader, row.qty, row.side});
+        if constexpr (Letter == 'A') detector.push(Ack{time, row.id});
+        if constexpr (Letter == 'C') detector.push(Cancel{time, row.id, row.seq, row.trader});
+        if constexpr (Letter == 'F') detector.push(Fill{time, row.id, row.seq, row.trader, row.qty, row.side});
         return true;
     };
     static_cast<void>((push_if.template operator()<Letters>() || ...));

@@ -117,12 +117,12 @@ private:
 // Events that are kept somewhere else.
 template <class Event>
 struct lent_slot {
-    std::span<const Event> run;
-    arrival_number number = 0;
+    const Event* first = nullptr;
+    std::size_t count = 0;
 
-    arrival_number arrival() const { return number; }
-    const Event& latest() const { return run.back(); }
-    std::span<const Event> events() const { return run; }
+    arrival_number arrival() const { return count; }
+    const Event& latest() const { return first[count - 1]; }
+    std::span<const Event> events() const { return {first, count}; }
 };
 
 template <class Name, class Slot>
@@ -152,7 +152,7 @@ struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<
 
     // Adds what is bound here to an enclosing frame, which makes it readable there.
     VIGIL_INLINE void commit_to(auto& outer, [[maybe_unused]] block_pool& pool) const {
-        [[maybe_unused]] const auto commit = [&](const auto& from, auto& to) {
+        [[maybe_unused]] const auto commit = [&](const auto& from, auto& to) VIGIL_INLINED {
             for (const auto& event : from.events()) to.add(event, from.arrival(), pool);
         };
         (commit(slot_of<typename Bindings::name>(*this), slot_of<typename Bindings::name>(outer)), ...);

@@ -15,7 +15,7 @@ auto read_field(const Event& event) {
 }
 
 template <class Field, class Event>
-auto read_field_if(const Event* event) {
+VIGIL_INLINE auto read_field_if(const Event* event) {
     using result = std::optional<known_type<decltype(read_field<Field>(*event))>>;
     return event != nullptr ? result{read_field<Field>(*event)} : result{};
 }
@@ -60,15 +60,23 @@ struct field_read : leaf<field_read<Name, Field>> {
     }
 };
 
-template <class Bindings, class Event>
-inline constexpr bool binds_type = false;
-template <class... Bindings, class Event>
-inline constexpr bool binds_type<types<Bindings...>, Event> = (std::is_same_v<typename Bindings::name::event, Event> || ...);
+template <class Event>
+struct of_type {
+    template <class Binding>
+    using keep = types_if<std::is_same_v<typename Binding::name::event, Event>, Binding>;
+};
+
+// The bindings that `previous` chooses from, in the condition of the step `Own`.
+template <class Layers, class Own>
+using alike_in = flat_map<typename Layers::all, of_type<typename Own::event>::template keep>;
+
+template <class Bindings>
+inline constexpr bool is_one_certain = false;
+template <class Name>
+inline constexpr bool is_one_certain<types<binding<Name, arity::one>>> = true;
 
 template <class Field>
 struct previous_read : leaf<previous_read<Field>> {
-    static constexpr bool reads_previous = true;
-
     template <class Own>
     static constexpr inputs needs{.bound = true};
 
@@ -79,7 +87,7 @@ struct previous_read : leaf<previous_read<Field>> {
             constexpr bool opens_rule = Place::opens_rule;
             static_assert(in_step<Own::text, !opens_rule>,
                           "a step that opens the rule has no previous event: put a step before it.");
-            static_assert(in_step<Own::text, opens_rule || binds_type<typename Place::layers::all, typename Own::event>>,
+            static_assert(in_step<Own::text, opens_rule || size_of<alike_in<typename Place::layers, Own>> != 0>,
                           "no earlier step binds an event of this type, so previous has nothing to read: add one.");
         }
     }
@@ -88,6 +96,9 @@ struct previous_read : leaf<previous_read<Field>> {
     VIGIL_INLINE static auto eval(const Reading& reading) {
         if constexpr (std::is_void_v<typename Reading::own>) {
             return std::optional<int>{};  // check() has refused this
+        } else if constexpr (is_one_certain<alike_in<typename Reading::layers, typename Reading::own>>) {
+            using alike = alike_in<typename Reading::layers, typename Reading::own>;
+            return read_field<Field>(reading.bound.template slot<typename front_of<alike>::name>().latest());
         } else {
             arrival_number newest = 0;
             return read_field_if<Field>(reading.bound.template latest<typename Reading::own::event>(newest));
@@ -120,7 +131,7 @@ template <class Name>
 struct count_read : run_read<count_read<Name>, Name, false> {
     VIGIL_INLINE static std::int64_t eval(const auto& reading) {
         std::int64_t total = 0;
-        reading.bound.template for_each_slot<Name>([&](const auto& slot) { total += std::ssize(slot.events()); });
+        reading.bound.template for_each_slot<Name>([&](const auto& slot) VIGIL_INLINED { total += std::ssize(slot.events()); });
         return total;
     }
 };
@@ -129,7 +140,7 @@ template <class Name, class Field, bool First>
 struct end_read : run_read<end_read<Name, Field, First>, Name, false> {
     VIGIL_INLINE static auto eval(const auto& reading) {
         const typename Name::event* found = nullptr;
-        reading.bound.template for_each_slot<Name>([&](const auto& slot) {
+        reading.bound.template for_each_slot<Name>([&](const auto& slot) VIGIL_INLINED {
             if (slot.arrival() == 0 || (First && found != nullptr)) return;
             found = First ? &slot.events().front() : &slot.latest();
         });
@@ -156,7 +167,7 @@ template <class Name, class Field>
 struct sum_read : run_read<sum_read<Name, Field>, Name, true> {
     VIGIL_INLINE static auto eval(const auto& reading) {
         sum_type<run_value<Name, Field>> total{};
-        for_each_value<Name, Field>(reading, [&](const auto& value) { total = calculate<std::plus<>>(total, value); });
+        for_each_value<Name, Field>(reading, [&](const auto& value) VIGIL_INLINED { total = calculate<std::plus<>>(total, value); });
         return total;
     }
 };
@@ -174,7 +185,7 @@ template <class Name, class Field, class Relation>
 struct extreme_read : run_read<extreme_read<Name, Field, Relation>, Name, true> {
     VIGIL_INLINE static auto eval(const auto& reading) {
         std::optional<run_value<Name, Field>> best;
-        for_each_value<Name, Field>(reading, [&](const auto& value) {
+        for_each_value<Name, Field>(reading, [&](const auto& value) VIGIL_INLINED {
             if (!best || more_extreme<Relation>(value, *best)) best = value;
         });
         return best;

@@ -61,9 +61,9 @@ struct scope {
     template <class Event>
     VIGIL_INLINE const Event* latest(arrival_number& newest) const {
         const Event* found = nullptr;
-        for_each_type<typename Layer::all>([&]<class Binding> {
+        for_each_type<typename Layer::all>([&]<class Binding>() VIGIL_INLINED {
             if constexpr (std::is_same_v<typename Binding::name::event, Event>) {
-                for_each_slot<typename Binding::name>([&](const auto& each) {
+                for_each_slot<typename Binding::name>([&](const auto& each) VIGIL_INLINED {
                     if (each.arrival() <= newest) return;
                     newest = each.arrival();
                     found = &each.latest();

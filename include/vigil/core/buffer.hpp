@@ -34,6 +34,7 @@ public:
     std::span<const T> view() const { return {begin(), size_}; }
 
     std::uint32_t size() const { return size_; }
+    std::uint32_t capacity() const { return capacity_; }
     bool empty() const { return size_ == 0; }
     bool full() const { return size_ == capacity_; }
 
@@ -41,13 +42,22 @@ public:
     template <class... Arguments>
     VIGIL_INLINE T& append(block_pool& pool, Arguments&&... arguments) {
         if (full()) [[unlikely]] reserve(pool, std::size_t{size_} * 2 + 1);
+        return append_to_room(std::forward<Arguments>(arguments)...);
+    }
+
+    // For a buffer that is not full.
+    template <class... Arguments>
+    VIGIL_INLINE T& append_to_room(Arguments&&... arguments) {
         T* const added = ::new (static_cast<void*>(end())) T(std::forward<Arguments>(arguments)...);
         ++size_;
         return *added;
     }
 
     [[gnu::noinline]] void reserve(block_pool& pool, std::size_t count) {
-        if (count <= capacity_) return;
+        if (count > capacity_) grow(pool, count);
+    }
+
+    VIGIL_INLINE void grow(block_pool& pool, std::size_t count) {
         slab& home = pool.slab_for(count * sizeof(T));
         block<T> larger{home};
         std::uninitialized_move_n(begin(), size_, larger.data());

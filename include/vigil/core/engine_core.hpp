@@ -15,13 +15,14 @@ namespace vigil::detail {
 struct engine_core {
     timestamp now = dawn;
     timestamp quiet_until = dawn;  // no timer is due before this, and no time before it is too far ahead
-    bool busy = false;
     bool unfinished = false;  // the backlog or the errors need attention
     std::size_t depth = 0;    // of the event being taken, in its chain of emitted events
     std::size_t depth_limit = 1000;
     const std::string* acting = nullptr;  // the rule whose callback is running
     backlog waiting;
     fault_log faults;
+
+    bool busy() const { return acting != nullptr; }
 
     void wake_by(timestamp due) { quiet_until = sooner(quiet_until, due); }
 
@@ -64,6 +65,18 @@ private:
                          "that feed each other, or raise max_chain_depth",
                          depth_limit, event));
     }
+};
+
+// While a callback runs, whatever it asks of the engine is put off until the current event is finished.
+class acting_scope {
+public:
+    acting_scope(engine_core& core, const std::string& rule) : core_(core) { core_.acting = &rule; }
+    acting_scope(const acting_scope&) = delete;
+    acting_scope& operator=(const acting_scope&) = delete;
+    ~acting_scope() { core_.acting = nullptr; }
+
+private:
+    engine_core& core_;
 };
 
 // What one rule has of its own, whatever its pattern.

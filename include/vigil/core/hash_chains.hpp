@@ -4,7 +4,6 @@
 // rebuilt now and then, which is an allocation and a pause. Chains do not, and a member leaves without a lookup.
 #pragma once
 
-#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -14,48 +13,57 @@
 namespace vigil::detail {
 
 struct chain_hook {  // NOLINT(*-member-init): `code` and `next` are set only while linked
-    std::uint64_t code;
-    chain_hook* next;
     chain_hook** link = nullptr;  // the pointer that points here
+    chain_hook* next;
+    std::uint64_t code;
 
     bool linked() const { return link != nullptr; }
 };
 
-// Spreads codes that differ in few bits, or by a fixed stride, over the high bits.
+inline constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+
 constexpr std::uint64_t scramble(std::uint64_t code) {
-    constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
-    code *= golden;
-    return (code ^ (code >> 32)) * golden;
+    code *= golden_ratio;
+    return (code ^ (code >> 32U)) * golden_ratio;
 }
 
 class hash_chains {
 public:
     // Every chain stops at `end`.
-    explicit hash_chains(chain_hook& end) : end_(&end) { rebuild(64); }
+    explicit hash_chains(chain_hook& end) : end_(&end) {
+        end.next = &end;
+        rebuild(64);
+    }
     hash_chains(const hash_chains&) = delete;
     hash_chains& operator=(const hash_chains&) = delete;
 
     std::size_t size() const { return size_; }
 
     // The first member with this code, or the end. Giving the end the code leaves one branch for hit and miss alike.
-    VIGIL_INLINE chain_hook& find(std::uint64_t code) const {
+    VIGIL_INLINE chain_hook& find(std::uint64_t code) {
         end_->code = code;
-        return first_from(buckets_[bucket_of(code)], code);
+        chain_hook* const head = bucket_of(code);
+        if (head->code == code) [[likely]] return *head;
+        if (head->next == end_) return *end_;
+        return find_beyond_head(code);
     }
 
     // Goes on from what find() returned.
-    static chain_hook& find_next(const chain_hook& found) { return first_from(found.next, found.code); }
+    static chain_hook& find_next(const chain_hook& found) {
+        chain_hook* at = found.next;
+        while (at->code != found.code) at = at->next;
+        return *at;
+    }
 
     VIGIL_INLINE void insert(chain_hook& hook, std::uint64_t code) {
-        if (size_ == capacity_) [[unlikely]] rebuild(buckets_.size() * 2);
+        if (size_ == capacity_) [[unlikely]] grow();
         hook.code = code;
         link(hook);
         ++size_;
     }
 
     void erase(chain_hook& hook) {
-        *hook.link = hook.next;
-        hook.next->link = hook.link;
+        unlink(hook);
         hook.link = nullptr;
         --size_;
     }
@@ -66,7 +74,6 @@ public:
         if (buckets != buckets_.size()) rebuild(buckets);
     }
 
-    // `visit` may erase the member that it is given.
     template <class Visit>
     void for_each(Visit&& visit) const {
         for (chain_hook* head : buckets_) walk(head, visit);
@@ -75,13 +82,47 @@ public:
 private:
     // A collision costs a mispredicted branch, so a table that fits the cache stays sparse. A large one saves memory.
     static std::size_t capacity_of(std::size_t buckets) {
-        constexpr std::size_t cached = std::size_t{1} << 16;
-        return buckets <= cached ? buckets / 16 : buckets / 2;
+        constexpr std::size_t cached = 2048;
+        return buckets <= cached ? buckets / 16 : buckets / 3;
     }
 
-    static chain_hook& first_from(chain_hook* hook, std::uint64_t code) {
-        while (hook->code != code) [[unlikely]] hook = hook->next;
-        return *hook;
+    chain_hook*& bucket_of(std::uint64_t code) { return buckets_[code * multiplier_ >> shift_]; }
+
+    // Moves what it finds to the front, so that a hot key pays for a collision once.
+    [[gnu::noinline]] chain_hook& find_beyond_head(std::uint64_t code) {
+        constexpr int implausible_collisions = 10;
+        int collisions = 0;
+        chain_hook* at = bucket_of(code);
+        for (; at->code != code; at = at->next) collisions += at->code != at->next->code ? 1 : 0;
+        if (collisions > implausible_collisions && multipliers_left_ > 0) [[unlikely]] {
+            change_multiplier();
+            return find(code);
+        }
+        if (at != end_) {
+            unlink(*at);
+            link(*at);
+        }
+        return *at;
+    }
+
+    // One multiplication is the quickest hash, but each multiplier bunches the codes of some strides. Another will not.
+    void change_multiplier() {
+        --multipliers_left_;
+        multiplier_ = scramble(multiplier_) | 1U;
+        rebuild(buckets_.size());
+    }
+
+    [[gnu::noinline]] void grow() {
+        multipliers_left_ = multipliers_per_size;
+        rebuild(buckets_.size() * 2);
+    }
+
+    void rebuild(std::size_t buckets) {
+        std::vector<chain_hook*> old(buckets, end_);
+        old.swap(buckets_);
+        shift_ = 64 - std::countr_zero(buckets);
+        capacity_ = capacity_of(buckets);
+        for (chain_hook* head : old) walk(head, [&](chain_hook& hook) { link(hook); });
     }
 
     template <class Visit>
@@ -93,27 +134,26 @@ private:
         }
     }
 
-    std::size_t bucket_of(std::uint64_t code) const { return scramble(code) >> shift_; }
-
-    void link(chain_hook& hook) {
-        chain_hook*& head = buckets_[bucket_of(hook.code)];
+    VIGIL_INLINE void link(chain_hook& hook) {
+        chain_hook*& head = bucket_of(hook.code);
         hook.next = head;
         hook.link = &head;
         head->link = &hook.next;
         head = &hook;
     }
 
-    [[gnu::noinline]] void rebuild(std::size_t buckets) {
-        std::vector<chain_hook*> old(buckets, end_);
-        old.swap(buckets_);
-        shift_ = 64 - std::countr_zero(buckets);
-        capacity_ = capacity_of(buckets);
-        for (chain_hook* head : old) walk(head, [&](chain_hook& hook) { link(hook); });
+    static void unlink(const chain_hook& hook) {
+        *hook.link = hook.next;
+        hook.next->link = hook.link;
     }
+
+    static constexpr int multipliers_per_size = 4;
 
     std::vector<chain_hook*> buckets_;
     chain_hook* end_;
+    std::uint64_t multiplier_ = golden_ratio;
     int shift_ = 0;
+    int multipliers_left_ = multipliers_per_size;
     std::size_t size_ = 0;
     std::size_t capacity_ = 0;
 };

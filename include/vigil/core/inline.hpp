@@ -1,12 +1,26 @@
-// VIGIL_INLINE marks the functions on an event's path.
+// VIGIL_INLINE marks the functions on an event's path, and VIGIL_INLINED the lambdas.
 //
 // A pattern is dozens of small layers, and its speed comes from their folding into one body in which contexts and
-// outcomes are registers. Compilers give up on that part way. clang's flatten reaches one call deep, which is what
-// takes in the lambdas. A debug build is left as it is written.
+// outcomes are registers. Left alone, compilers stop part way. A debug build stays as it is written.
 #pragma once
 
-#if !defined(__OPTIMIZE__) || defined(__NO_INLINE__)
-#define VIGIL_INLINE inline
+#include <type_traits>
+
+#if defined(__OPTIMIZE__) && !defined(__NO_INLINE__)
+#define VIGIL_INLINED __attribute__((always_inline, flatten))
 #else
-#define VIGIL_INLINE [[gnu::always_inline, gnu::flatten]] inline
+#define VIGIL_INLINED
 #endif
+
+#define VIGIL_INLINE VIGIL_INLINED inline
+
+namespace vigil::detail {
+
+// What to give a rare call in place of an event. If the event's own address escaped, one that the host has just built
+// would go through memory, and copying it back out stalls until its fields have been written.
+template <class Event>
+VIGIL_INLINE std::conditional_t<std::is_trivially_copyable_v<Event> && sizeof(Event) <= 128, Event, const Event&> detached(const Event& event) {
+    return event;
+}
+
+}  // namespace vigil::detail

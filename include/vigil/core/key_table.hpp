@@ -56,7 +56,7 @@ public:
         nodes_.destroy(static_cast<node&>(present));
     }
 
-    // In no particular order. `visit` may erase the row that it is given.
+    // In no particular order. `visit` must not use the table.
     template <class Visit>
     void for_each(Visit&& visit) const {
         if (size() != 0) chains_.for_each([&](chain_hook& hook) { visit(as_row(hook)); });
@@ -76,7 +76,7 @@ private:
     static row& as_row(chain_hook& hook) { return static_cast<row&>(hook); }
 
     mutable row vacant_;
-    hash_chains chains_{vacant_};
+    mutable hash_chains chains_{vacant_};  // a lookup reorders its chain
     object_pool<node> nodes_;
 };
 

@@ -89,7 +89,7 @@ public:
             } else if constexpr (sizeof...(Fields) == 1) {
                 assign(*lent_, Fields{}(event)...);
             } else {
-                std::apply([&](auto&... parts) { (assign(parts, Fields{}(event)), ...); }, *lent_);
+                std::apply([&](auto&... parts) VIGIL_INLINED { (assign(parts, Fields{}(event)), ...); }, *lent_);
             }
             return static_cast<const key&>(*lent_);
         }

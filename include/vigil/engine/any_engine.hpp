@@ -60,7 +60,7 @@ public:
 
     const std::string& name() const override { return inner_.name(); }
     void silence() override { inner_.silence(); }
-    void on_instant(engine_core& core) override { inner_.on_instant(core); }
+    [[gnu::flatten]] void on_instant(engine_core& core) override { inner_.on_instant(core); }
     timestamp next_due() override { return inner_.next_due(); }
     void tidy(timestamp now) override { inner_.tidy(now); }
     std::size_t pending(timestamp now) override { return inner_.pending(now); }
@@ -69,7 +69,7 @@ public:
 
 private:
     template <class Event>
-    static void handle(any_detector& self, const void* event, engine_core& core) {
+    [[gnu::flatten]] static void handle(any_detector& self, const void* event, engine_core& core) {
         static_cast<erased_detector&>(self).inner_.on_event(*static_cast<const Event*>(event), core);
     }
 
@@ -214,7 +214,7 @@ private:
     }
 
     void commit() {
-        if (this->core().busy) {
+        if (this->core().busy()) {
             this->core().unfinished = true;
         } else {
             this->rules().apply_changes();

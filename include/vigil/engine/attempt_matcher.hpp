@@ -68,21 +68,21 @@ public:
             store_.find_waiting(event, passed, store_.partitions().vacant(), nullptr, guard_of(core), found);
             advance_across_keys(event, passed, found, core);
         } else {
-            running_.with_key(event, core, [&](coded<key> owner) { on_keyed(event, passed, owner, core); });
+            running_.with_key(event, core, [&](coded<key> owner) VIGIL_INLINED { on_keyed(event, passed, owner, core); });
         }
     }
 
-    void on_instant(engine_core& core) {
+    VIGIL_INLINE void on_instant(engine_core& core) {
         candidates<attempt> found{crowd_};
         store_.find_due(core.now, found);
         if constexpr (rule_plan::watches_views) {
-            running_.watches.for_each_changed([&](coded<key> owner) {
+            running_.watches.for_each_changed([&](coded<key> owner) VIGIL_INLINED {
                 store_.find_waiting(instant{}, everything, store_.partitions().find(owner), &owner, guard_of(core), found);
             });
         }
         advance_across_keys(instant{}, everything, found, core);
         if constexpr (opener_bits<instant> != 0) {
-            running_.watches.for_each_changed([&](coded<key> owner) {
+            running_.watches.for_each_changed([&](coded<key> owner) VIGIL_INLINED {
                 advance(instant{}, everything, owner, &store_.partitions().find(owner), candidates<attempt>{crowd_}, core);
             });
         }
@@ -103,19 +103,19 @@ public:
     }
 
 private:
-    auto guard_of(engine_core& core) const {
-        return [&](const auto& action) { core.guard(running_.space.name, action); };
+    VIGIL_INLINE auto guard_of(engine_core& core) const {
+        return [&](const auto& action) VIGIL_INLINED { core.guard(running_.space.name, action); };
     }
 
     // Tests, once for all attempts, the terms of each step that read only the event.
     template <class Event>
     VIGIL_INLINE std::uint64_t screen(const Event& event, engine_core& core) const {
         std::uint64_t passed = 0;
-        for_each_type<typename rule_plan::screened>([&]<class Step> {
+        for_each_type<typename rule_plan::screened>([&]<class Step>() VIGIL_INLINED {
             if constexpr (std::is_same_v<input_of<Step>, Event>) {
                 bool fits = !rule_plan::template is_unique<Step>;
                 if constexpr (rule_plan::template is_unique<Step>) {
-                    guard_of(core)([&] {
+                    guard_of(core)([&]() VIGIL_INLINED {
                         fits = terms_hold<true>(find_node<Step>(running_.root()).condition, reading_only<typename Step::name>(event));
                     });
                 }
@@ -150,7 +150,7 @@ private:
     template <class Input>
     VIGIL_INLINE void advance(const Input& input, std::uint64_t passed, coded<key> owner, partition* home, const candidates<attempt>& found, engine_core& core) {
         const arrival_number arrival = ++arrivals_;
-        const auto show = [&](attempt& waiting) {
+        const auto show = [&](attempt& waiting) VIGIL_INLINED {
             turn<Rule> now{{running_, core, &owner.key}, arrival, passed};
             home = waiting.home;
             return move(waiting, input, now).bound();
@@ -173,7 +173,7 @@ private:
     template <class Input>
     VIGIL_INLINE void advance_across_keys(const Input& input, std::uint64_t passed, const candidates<attempt>& found, engine_core& core) {
         const arrival_number arrival = ++arrivals_;
-        found.for_each([&](attempt& waiting) {
+        found.for_each([&](attempt& waiting) VIGIL_INLINED {
             partition& home = *waiting.home;
             turn<Rule> now{{running_, core, &store_.partitions().key_of(home)}, arrival, passed};
             move(waiting, input, now);
@@ -268,7 +268,7 @@ private:
             const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
             if (!heard.bound()) return store_.discard(fresh);
             if constexpr (policy == overlap::newest_only) {
-                store::for_each_in(*home, [&](attempt& older) {
+                store::for_each_in(*home, [&](attempt& older) VIGIL_INLINED {
                     if (older.last_bound != arrivals_) store_.remove(older);
                 });
             }

@@ -140,7 +140,7 @@ public:
     template <class Input>
     VIGIL_INLINE void find_waiting(const Input& input, std::uint64_t passed, partition& home, const coded<key>* owner, const auto& guard,
                       candidates<attempt>& found) {
-        for_each_type<types<Steps...>>([&]<class Step> {
+        for_each_type<types<Steps...>>([&]<class Step>() VIGIL_INLINED {
             if constexpr (std::is_same_v<input_of<Step>, Input>) {
                 if ((passed & rule_plan::template bit_of<Step>) != 0) find_at<Step>(input, home, owner, guard, found);
             }
@@ -150,7 +150,7 @@ public:
     // Offers the attempts on the one list that hears Input, oldest first, until `offer` returns true.
     template <class Input>
     VIGIL_INLINE void offer_in_turn(partition& home, const auto& offer) {
-        for_each_type<types<Steps...>>([&]<class Step> {
+        for_each_type<types<Steps...>>([&]<class Step>() VIGIL_INLINED {
             if constexpr (std::is_same_v<input_of<Step>, Input>) {
                 const hook_list& queue = local<Step>(home);
                 for (list_hook* at = &queue.front(); !queue.is_end(*at);) {
@@ -162,7 +162,7 @@ public:
 
     VIGIL_INLINE void find_due([[maybe_unused]] timestamp now, [[maybe_unused]] candidates<attempt>& found) const {
         if constexpr (has_timers) {
-            timers_.for_each_due(now, [&](timer_hook& timer) { found.add(static_cast<attempt&>(timer)); });
+            timers_.for_each_due(now, [&](timer_hook& timer) VIGIL_INLINED { found.add(static_cast<attempt&>(timer)); });
         }
     }
 
@@ -246,7 +246,7 @@ private:
 
     template <class Step>
     VIGIL_INLINE void find_at(const input_of<Step>& input, partition& home, const coded<key>* owner, const auto& guard, candidates<attempt>& found) {
-        const auto visit = [&](typename index_of<Step>::hook& member) {
+        const auto visit = [&](typename index_of<Step>::hook& member) VIGIL_INLINED {
             attempt& waiting = owner_of<attempt, Step>(member);
             if constexpr (index_of<Step>::finds_other_keys && !is_shared<Step>) {
                 if (!same_value(table::key_of(*waiting.home), owner->key)) return;
@@ -256,7 +256,7 @@ private:
         if constexpr (is_listed<Step>) {
             local<Step>(home).for_each(visit);
         } else {
-            guard([&] {
+            guard([&]() VIGIL_INLINED {
                 const auto probe = index_of<Step>::probe(find_node<Step>(root_), input);
                 if (is_known(probe)) index<Step>().find(local<Step>(home), is_shared<Step> ? 0 : owner->code, known(probe), visit);
             });

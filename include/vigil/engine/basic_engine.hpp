@@ -37,7 +37,7 @@ public:
     // Fills the latest() and last(n) views that take these events. No attempt sees them, and the clock stays.
     template <class Input>
     void load(Input&& input) {
-        if (core().busy) raise(error{error_kind::invalid_rule, core().acting_rule(), "load cannot be called from a callback; push instead"});
+        if (core().busy()) raise(error{error_kind::invalid_rule, core().acting_rule(), "load cannot be called from a callback; push instead"});
         for_each_event(input, [&](const auto& event) { rules().load(event, core()); });
         conclude();
     }
@@ -64,7 +64,7 @@ public:
 
     // Each rule counts its own keys, and the rows of its tables.
     std::size_t live_keys() const {
-        if (!core().busy) tidy();
+        if (!core().busy()) tidy();
         return sum_over_rules([&](auto& rule) { return rule.keys(core().now); });
     }
 
@@ -72,7 +72,7 @@ public:
 
     // Makes room in each rule, so that no event pays for growth.
     void reserve(std::size_t attempts, std::size_t keys) {
-        if (core().busy) raise(error{error_kind::invalid_rule, core().acting_rule(), "reserve cannot be called from a callback"});
+        if (core().busy()) raise(error{error_kind::invalid_rule, core().acting_rule(), "reserve cannot be called from a callback"});
         rules().reserve(attempts, keys);
     }
 
@@ -114,17 +114,6 @@ private:
         timestamp requested = dawn;  // by advance_to
     };
 
-    class busy_scope {
-    public:
-        explicit busy_scope(engine_core& core) : core_(core) { core_.busy = true; }
-        busy_scope(const busy_scope&) = delete;
-        busy_scope& operator=(const busy_scope&) = delete;
-        ~busy_scope() { core_.busy = false; }
-
-    private:
-        engine_core& core_;
-    };
-
     template <class Input>
     void for_each_event(Input& input, const auto& visit) {
         if constexpr (is_variant<std::remove_const_t<Input>>) {
@@ -140,32 +129,32 @@ private:
     }
 
     template <class Event>
-    void take(const Event& event, timestamp time) {
+    [[gnu::flatten]] void take(const Event& event, timestamp time) {
         state& self = *state_;
-        if (time < self.core.now || time >= self.core.quiet_until || self.core.busy) [[unlikely]] {
-            if (!prepare_for(event, time)) return;
+        if (time < self.core.now || time >= self.core.quiet_until || self.core.busy()) [[unlikely]] {
+            if (!move_clock_to(time) && !take_anyway(detached(event), time)) return;
         } else {
             self.core.now = time;
         }
-        const busy_scope scope{self.core};
         self.rules.dispatch(event, self.core);
     }
 
-    // Returns whether the event is to be taken now, having brought the clock to it if so.
-    template <class Event>
-    [[gnu::noinline]] bool prepare_for(const Event& event, timestamp time) {
-        if (core().busy) {
-            if constexpr (has<typename Rules::events, Event>) core().post(event);
-            return false;
-        }
-        if (!state_->door.accepts(time, core().now)) return state_->door.excuses({event, time, core().now}, core());
+    [[gnu::noinline]] bool move_clock_to(timestamp time) {
+        if (core().busy() || !state_->door.accepts(time, core().now)) return false;
         run_until(time);
         return true;
     }
 
+    // For an event from a callback or with a bad time. Returns whether it is to be taken all the same.
+    template <class Event>
+    [[gnu::noinline]] bool take_anyway(const Event& event, timestamp time) {
+        if (!core().busy()) return state_->door.excuses({event, time, core().now}, core());
+        if constexpr (has<typename Rules::events, Event>) core().post(event);
+        return false;
+    }
+
     // Visits every deadline on the way, and finishes what each instant emits before the next.
-    [[gnu::noinline]] void run_until(timestamp time) {
-        const busy_scope scope{core()};
+    [[gnu::noinline, gnu::flatten]] void run_until(timestamp time) {
         timestamp due = next_due();
         for (; due <= time && due != never; due = next_due()) {
             core().now = due;
@@ -176,7 +165,7 @@ private:
         core().quiet_until = sooner(due, state_->door.horizon(time));
     }
 
-    void drain() {
+    [[gnu::noinline]] void drain() {
         for (rules().apply_changes(); !core().waiting.empty(); rules().apply_changes()) {
             const parcel next = core().waiting.take();
             core().depth = next.depth();
@@ -188,17 +177,14 @@ private:
     }
 
     template <class Event>
-    [[gnu::noinline]] void dispatch_waiting(const Event& event) {
+    [[gnu::noinline, gnu::flatten]] void dispatch_waiting(const Event& event) {
         rules().dispatch(event, core());
     }
 
     // Does what callbacks asked for, and gives errors to the host's handler.
     [[gnu::noinline]] void catch_up() {
-        if (core().busy) return;
-        {
-            const busy_scope scope{core()};
-            drain();
-        }
+        if (core().busy()) return;
+        drain();
         while (state_->requested > core().now) {
             run_until(state_->requested);
             tidy();
@@ -212,7 +198,7 @@ private:
     }
 
     [[gnu::noinline]] void finish() {
-        if (core().busy) return;
+        if (core().busy()) return;
         catch_up();
         core().unfinished = false;
         core().faults.raise_any();

@@ -39,9 +39,7 @@ public:
         let_go(core.now);
         running_.views.template take<false>(event, core, note_change());
         if constexpr (watches_views) running_.evaluate_watches(core);
-        if constexpr (has<typename rule_plan::pattern_events, Event>) {
-            with_matcher([&](auto& matcher) { matcher.on_event(event, core); });
-        }
+        if constexpr (has<typename rule_plan::pattern_events, Event>) match(event, core);
         running_.views.template take<true>(event, core, [](coded<key>) {});
         if constexpr (watches_views) {
             running_.watches.forget_changes();
@@ -58,21 +56,21 @@ public:
         }
     }
 
-    void on_instant(engine_core& core) {
+    VIGIL_INLINE void on_instant(engine_core& core) {
         if (next_due() > core.now) return;
         let_go(core.now);
         if constexpr (watches_views) {
             running_.views.expire(core.now, note_change());
             running_.evaluate_watches(core);
         }
-        with_matcher([&](auto& matcher) { matcher.on_instant(core); });
+        with_matcher([&](auto& matcher) VIGIL_INLINED { matcher.on_instant(core); });
         if constexpr (watches_views) {
             running_.watches.forget_changes();
             running_.views.discard_closed();
         }
     }
 
-    timestamp next_due() {
+    VIGIL_INLINE timestamp next_due() {
         const timestamp due = with_matcher([](auto& matcher) { return matcher.next_due(); });
         return watches_views ? sooner(due, running_.views.next_due()) : due;
     }
@@ -80,6 +78,7 @@ public:
     // Frees what has lapsed without anyone needing to know.
     void tidy(timestamp now) {
         let_go(now);
+        running_.views.tidy();
         with_matcher([&](auto& matcher) { matcher.tidy(now); });
     }
 
@@ -108,6 +107,20 @@ public:
     }
 
 private:
+    template <class Event>
+    VIGIL_INLINE void match(const Event& event, engine_core& core) {
+        if constexpr (can_share && !always_shares) {
+            if (!shared_.logic().usable()) [[unlikely]] return match_unshared(detached(event), core);
+        }
+        if constexpr (can_share) {
+            shared_.on_event(event, core);
+        } else {
+            attempts_.on_event(event, core);
+        }
+    }
+
+    [[gnu::noinline, gnu::flatten]] void match_unshared(const auto& event, engine_core& core) { attempts_.on_event(event, core); }
+
     // Unless a step waits on them, views need no timer: they let events go just before they could be read.
     VIGIL_INLINE void let_go([[maybe_unused]] timestamp now) {
         if constexpr (!watches_views) {

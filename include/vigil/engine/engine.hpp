@@ -31,7 +31,7 @@ public:
 
     template <class Event>
     VIGIL_INLINE void dispatch(const Event& event, engine_core& core) {
-        for_each([&]<class Detector>(Detector& rule) {
+        for_each([&]<class Detector>(Detector& rule) VIGIL_INLINED {
             if constexpr (has<typename Detector::events, Event>) rule.on_event(event, core);
         });
     }

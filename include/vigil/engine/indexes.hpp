@@ -37,7 +37,7 @@ struct indexed_term {
 
     // Calls `use` with the attempt's side, unless that is unknown.
     VIGIL_INLINE static void with_target(const Step& step, const auto& cx, const auto& use) {
-        cx.host.guard([&] {
+        cx.host.guard([&]() VIGIL_INLINED {
             const auto target = split::target(term::term(step.condition)).eval(cx.reading_of(no_candidate{}));
             if (is_known(target)) use(known(target));
         });
@@ -62,7 +62,7 @@ public:
 
     VIGIL_INLINE static std::optional<entry> entry_for(const Step& step, const auto& cx) {
         std::optional<entry> code;
-        hash_index::with_target(step, cx, [&](const auto& target) { code = split::code(target); });
+        hash_index::with_target(step, cx, [&](const auto& target) VIGIL_INLINED { code = split::code(target); });
         return code;
     }
 
@@ -76,7 +76,7 @@ public:
 
     void erase(hook& member, local&) { chains_.erase(member); }
 
-    VIGIL_INLINE void find(const local&, std::uint64_t key, const auto& probe, const auto& visit) const {
+    VIGIL_INLINE void find(const local&, std::uint64_t key, const auto& probe, const auto& visit) {
         for (hook* at = &chains_.find(combine_codes(key, split::code(probe))); at != &end_; at = &hash_chains::find_next(*at)) {
             visit(*at);
         }
@@ -110,7 +110,7 @@ public:
     // Nothing reaches a NaN, and it has no place in an order.
     VIGIL_INLINE static std::optional<entry> entry_for(const Step& step, const auto& cx) {
         std::optional<entry> threshold;
-        ordered_index::with_target(step, cx, [&](const target& value) {
+        ordered_index::with_target(step, cx, [&](const target& value) VIGIL_INLINED {
             if (std::less_equal<>{}(value, value)) threshold = value;
         });
         return threshold;
@@ -132,7 +132,7 @@ public:
 
     VIGIL_INLINE static void find(const local& waiting, std::uint64_t, const auto& probe, const auto& visit) {
         if (!split::reaches(probe, waiting.nearest)) [[likely]] return;
-        waiting.heap.for_each_reached([&](const target& threshold) { return split::reaches(probe, threshold); }, visit);
+        waiting.heap.for_each_reached([&](const target& threshold) VIGIL_INLINED { return split::reaches(probe, threshold); }, visit);
     }
 
     static void reserve(std::size_t) {}

@@ -30,7 +30,7 @@ struct rule_host {
     VIGIL_INLINE void guard(const auto& action) const { core.guard(running.space.name, action); }
     void fail(error_kind kind, const std::string& problem) const { core.fail(kind, running.space.name, problem); }
 
-    VIGIL_INLINE void report_match(const auto& bound) const { running.report_match(bound, core, key(), sight); }
+    VIGIL_INLINE void report_match(const auto& bound) const { running.report_match(bound, core, detached(key()), sight); }
 
     void show_closed_batches() { sight = view_sight::closed; }
     bool has_turned_true(const void* condition) const { return running.watches.has_turned_true(condition, key()); }
@@ -73,7 +73,7 @@ struct running_rule {
     VIGIL_INLINE void with_key(const Event& event, engine_core& core, const auto& use) const {
         constexpr bool lent = std::is_reference_v<decltype(keys.of(event))>;
         std::conditional_t<lent, const key*, std::optional<key>> found{};
-        core.guard(space.name, [&] {
+        core.guard(space.name, [&]() VIGIL_INLINED {
             if constexpr (lent) {
                 found = &keys.of(event);
             } else {
@@ -134,7 +134,7 @@ private:
 
     // Not VIGIL_INLINE, nor through guard(): that would force all that the user's callback calls into it.
     void act(engine_core& core, const auto& call) {
-        core.acting = &space.name;
+        const acting_scope scope{core, space.name};
         hana::for_each(rule.actions, [&](auto& action) {
             if (!silenced) attempt_to([&] { call(action); }, [&] { core.note_exception(error_kind::callback_threw, space.name); });
         });

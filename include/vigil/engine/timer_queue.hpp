@@ -25,9 +25,9 @@ public:
     // For a timer that is in no queue. One that is due `never` stays out.
     VIGIL_INLINE void set(timer_hook& timer, timestamp due, block_pool& pool) {
         timer.due = due;
-        if (due == never) return;
+        if (due == never) [[unlikely]] return;
         for (lane& each : lanes_) {
-            if (each.latest <= due) {
+            if (each.latest <= due) [[likely]] {
                 each.latest = due;
                 return each.timers.push_back(timer);
             }
@@ -59,7 +59,7 @@ public:
             }
         }
         if (heap_.empty()) return;
-        heap_.for_each_reached([&](timestamp due) { return due <= now; }, [&](heap_hook& hook) { visit(as_timer(hook)); });
+        heap_.for_each_reached([&](timestamp due) VIGIL_INLINED { return due <= now; }, [&](heap_hook& hook) VIGIL_INLINED { visit(as_timer(hook)); });
     }
 
     void reserve(block_pool& pool, std::size_t timers) { heap_.reserve(pool, timers); }

@@ -44,13 +44,13 @@ struct all_of_pattern : pattern_base<all_of_pattern<Branches...>, Branches...> {
     }
 
     VIGIL_INLINE outcome on_input(state& s, const auto& input, const auto& cx) const {
-        return gather(s, cx, [&](const auto& branch, auto& own, const auto& inside) {
+        return gather(s, cx, [&](const auto& branch, auto& own, const auto& inside) VIGIL_INLINED {
             return branch.on_input(own, input, inside);
         });
     }
 
     VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
-        s.for_each_live([&]<std::size_t I> {
+        s.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
             this->template part<I>().waits(s.template get<I>(), agenda, cx.template part<I>(*this));
         });
     }
@@ -59,7 +59,7 @@ private:
     VIGIL_INLINE outcome gather(state& s, const auto& cx, const auto& move) const {
         outcome failure = outcome::waiting();
         bool bound = false;
-        s.for_each_live([&]<std::size_t I> {
+        s.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
             const outcome heard = move(this->template part<I>(), s.template get<I>(), cx.template part<I>(*this));
             bound = bound || heard.bound();
             if (heard.completed()) s.end(I);

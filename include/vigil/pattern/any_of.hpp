@@ -20,7 +20,7 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
     using place_of = typename Place::in_new_frame::template part<>;
 
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
-        for_each_index<sizeof...(Branches)>([&]<std::size_t I> {
+        for_each_index<sizeof...(Branches)>([&]<std::size_t I>() VIGIL_INLINED {
             s.set_live(I);
             s.template get<I>().bound.clear();
         });
@@ -28,13 +28,13 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
     }
 
     VIGIL_INLINE outcome on_input(state& s, const auto& input, const auto& cx) const {
-        return race(s, cx, [&](const auto& branch, auto& own, const auto& inside) {
+        return race(s, cx, [&](const auto& branch, auto& own, const auto& inside) VIGIL_INLINED {
             return branch.on_input(own, input, inside);
         });
     }
 
     VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
-        s.for_each_live([&]<std::size_t I> {
+        s.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
             const auto& branch = s.template get<I>();
             this->template part<I>().waits(branch.state, agenda, cx.template part<I>(*this, branch.bound));
         });
@@ -45,7 +45,7 @@ private:
     VIGIL_INLINE outcome race(state& s, const Context& cx, const auto& move) const {
         std::array<outcome, sizeof...(Branches)> heard{(static_cast<void>(sizeof(Branches)), outcome::waiting())...};
         bool bound = false;
-        s.for_each_live([&]<std::size_t I> {
+        s.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
             auto& branch = s.template get<I>();
             heard[I] = move(this->template part<I>(), branch.state, cx.template part<I>(*this, branch.bound));
             bound = bound || heard[I].bound();
@@ -53,7 +53,7 @@ private:
 
         outcome result = outcome::waiting();
         outcome failure = outcome::abandonment();
-        s.for_each_live([&]<std::size_t I> {
+        s.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
             if (heard[I].failed() || (Context::opening && bound && !heard[I].bound())) {
                 s.end(I);
                 if (heard[I].reported() && !failure.reported()) failure = heard[I];

@@ -49,7 +49,7 @@ struct context {
     template <expression Condition>
     VIGIL_INLINE bool holds(const Condition& condition) const {
         bool result = false;
-        host.guard([&] { result = is_true(condition.eval(reading_of(no_candidate{}))); });
+        host.guard([&]() VIGIL_INLINED { result = is_true(condition.eval(reading_of(no_candidate{}))); });
         return result;
     }
 
@@ -59,9 +59,9 @@ struct context {
         if constexpr (std::is_same_v<Input, typename Step::name::event>) {
             const auto tested = reading_of(candidate<typename Step::name>{input});
             if constexpr (Host::template has_screened<Step>) {
-                host.guard([&] { result = host.template passed<Step>() && terms_hold<false>(step.condition, tested); });
+                host.guard([&]() VIGIL_INLINED { result = host.template passed<Step>() && terms_hold<false>(step.condition, tested); });
             } else {
-                host.guard([&] { result = is_true(step.condition.eval(tested)); });
+                host.guard([&]() VIGIL_INLINED { result = is_true(step.condition.eval(tested)); });
             }
         }
         return result;

@@ -60,7 +60,8 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
             if (!cx.part(*this).can_bind(this->part(), input)) return outcome::waiting();
             s.anchored = s.anchored || Context::opening;
             const auto count = static_cast<std::uint32_t>(needed);
-            if (!s.window.add(input, cx.now(), later_by(cx.now(), s.length), count, cx.pool())) {
+            if (s.window.full()) s.window.make_room(cx.now(), count, cx.pool());
+            if (!s.window.add(input, cx.now(), later_by(cx.now(), s.length), count)) {
                 return outcome::waiting().binding();
             }
             for (const event& counted : s.window.newest(count)) cx.bind(this->part(), counted);
@@ -86,33 +87,30 @@ class shared_count<count_pattern<Span, Step>> {
 public:
     using row = count_window<event>;
 
-    static constexpr bool expires = true;
     static constexpr bool always_usable = true;
 
     explicit shared_count(const whole& counted)
         : pattern_(counted), needed_(static_cast<std::uint32_t>(counted.needed)), length_(counted.span.length) {}
 
-    std::chrono::nanoseconds lifetime() const { return length_; }
-
     VIGIL_INLINE bool screen(const auto& input, const auto& cx) const { return cx.part(pattern_).fits(pattern_.part(), input); }
-    static bool look(const row&, const auto&, const auto&) { return true; }
-    static bool opens(bool) { return true; }
+    static bool could_open(const auto&, const auto&) { return true; }
+
+    VIGIL_INLINE void make_room(row& window, const event&, timestamp now, block_pool& pool) const {
+        window.make_room(now, needed_, pool);
+    }
 
     // `complete` returns whether the key's attempts are to be dropped.
-    VIGIL_INLINE void take(row& window, const event& input, bool, const auto& cx, const auto& complete) const {
-        if (!window.add(input, cx.now(), later_by(cx.now(), length_), needed_, cx.pool())) return;
+    VIGIL_INLINE void take(row& window, const event& input, const auto& cx, const auto& complete) const {
+        if (!window.add(input, cx.now(), later_by(cx.now(), length_), needed_)) return;
         lent_frame<typename whole::binds> bound;
-        slot_of<typename Step::name>(bound) = {window.newest(needed_), 1};
+        slot_of<typename Step::name>(bound) = {window.newest(needed_).data(), needed_};
         if (complete(bound)) window.clear();
     }
 
     std::size_t pending(const row& window, timestamp now) const { return window.open_windows(now, needed_); }
     bool is_idle(const row& window, timestamp now) const { return !window.has_open_window(now, needed_); }
 
-    void refuse_newest(row& window, timestamp now) const {
-        window.close_newest();
-        if (pending(window, now) == 0) window.clear();
-    }
+    void refuse_newest(row& window) const { window.close_newest(needed_); }
 
 private:
     const whole& pattern_;

@@ -13,12 +13,23 @@ namespace vigil::detail {
 template <class Event>
 class count_window {
 public:
-    // Returns whether the newest `needed` events now span less than the window.
-    VIGIL_INLINE bool add(const Event& event, timestamp now, timestamp deadline, std::uint32_t needed, block_pool& pool) {
-        if (events_.full()) [[unlikely]] make_room(now, needed, pool);
-        events_.append(pool, event);
-        deadlines_.append(pool, deadline);
-        return size() >= needed && now < deadlines_[size() - needed];
+    bool full() const { return events_.full(); }
+    std::uint32_t capacity() const { return events_.capacity(); }
+
+    VIGIL_INLINE void make_room(timestamp now, std::uint32_t needed, block_pool& pool) {
+        if (capacity() != 0) return compact(now, needed, pool);
+        events_.grow(pool, 2);
+        deadlines_.grow(pool, capacity());
+    }
+
+    // For a window that is not full. Returns whether the newest `needed` events now span less than its length.
+    VIGIL_INLINE bool add(const Event& event, timestamp now, timestamp deadline, std::uint32_t needed) {
+        const bool completes = needed == 1 || now < next_to_complete_;
+        events_.append_to_room(event);
+        deadlines_.append_to_room(deadline);
+        last_to_lapse_ = deadline;
+        note_next_to_complete(needed);
+        return completes;
     }
 
     std::span<const Event> newest(std::uint32_t count) const { return events_.view().last(count); }
@@ -31,34 +42,43 @@ public:
         return static_cast<std::size_t>(std::count_if(deadlines_.begin() + spent(needed), deadlines_.end(), is_open));
     }
 
-    bool has_open_window(timestamp now, std::uint32_t needed) const {
-        std::uint32_t at = size();
-        while (at > spent(needed) && deadlines_[at - 1] == dawn) --at;
-        return at > spent(needed) && now < deadlines_[at - 1];
-    }
+    bool has_open_window(timestamp now, std::uint32_t needed) const { return needed > 1 && now < last_to_lapse_; }
 
     // The newest event will count in earlier windows, but begin none.
-    void close_newest() { deadlines_.back() = dawn; }
+    void close_newest(std::uint32_t needed) {
+        deadlines_.back() = dawn;
+        last_to_lapse_ = *std::max_element(deadlines_.begin() + std::min(spent(needed), size() - 1), deadlines_.end());
+        note_next_to_complete(needed);
+    }
 
     void clear() {
         events_.clear();
         deadlines_.clear();
+        next_to_complete_ = last_to_lapse_ = dawn;
     }
 
 private:
     std::uint32_t spent(std::uint32_t needed) const { return size() >= needed ? size() - needed + 1 : 0; }
 
-    [[gnu::noinline]] void make_room(timestamp now, std::uint32_t needed, block_pool& pool) {
+    VIGIL_INLINE void note_next_to_complete(std::uint32_t needed) {
+        const bool enough = size() + 1 >= needed && needed > 1;
+        const timestamp oldest = deadlines_[enough ? size() + 1 - needed : 0];
+        next_to_complete_ = enough ? oldest : dawn;
+    }
+
+    [[gnu::noinline]] void compact(timestamp now, std::uint32_t needed, block_pool& pool) {
         std::uint32_t useless = spent(needed);
         while (useless < size() && deadlines_[useless] <= now) ++useless;
         events_.drop_front(useless);
         deadlines_.drop_front(useless);
         // Ample room makes this rare; it is the one branch here that cannot be predicted.
-        const std::size_t room = std::size_t{size()} * 4 + 4;
-        events_.reserve(pool, room);
-        deadlines_.reserve(pool, room);
+        events_.reserve(pool, std::size_t{size()} * 2 + 4);
+        deadlines_.reserve(pool, capacity());
     }
 
+    // Copies of two deadlines, so that deciding on a match or on idleness reads no other memory.
+    timestamp next_to_complete_ = dawn;
+    timestamp last_to_lapse_ = dawn;
     buffer<Event> events_;
     buffer<timestamp> deadlines_;
 };

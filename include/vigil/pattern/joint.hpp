@@ -60,7 +60,7 @@ struct joint_pattern : pattern_base<joint_pattern<Condition, Events...>, Events.
     template <class Context>
     VIGIL_INLINE outcome on_input(state& s, const auto& input, const Context& cx) const {
         const state before = s;
-        before.for_each_live([&]<std::size_t I> {
+        before.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
             if (this->template part<I>().on_input(s.template get<I>(), input, cx.template part<I>(*this)).bound()) s.end(I);
         });
         if (s.any_live()) return outcome::waiting().binding(s != before);
@@ -68,12 +68,12 @@ struct joint_pattern : pattern_base<joint_pattern<Condition, Events...>, Events.
             return outcome::completion().binding();
         }
         s = before;
-        s.for_each_live([&]<std::size_t I> { cx.unbind(this->template part<I>()); });
+        s.for_each_live([&]<std::size_t I>() VIGIL_INLINED { cx.unbind(this->template part<I>()); });
         return outcome::waiting();
     }
 
     VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
-        s.for_each_live([&]<std::size_t I> {
+        s.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
             if (s.only_live(I)) {
                 agenda.listen(this->template part<branches + I>(), cx.template part<branches + I>(*this));
             } else {

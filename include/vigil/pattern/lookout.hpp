@@ -32,7 +32,7 @@ struct lookout {
     VIGIL_INLINE static bool sees(const auto& owner, state& searches, const auto& input, const auto& cx) {
         const Forbidden& forbidden = owner.template part<Part>();
         bool occurred = false;
-        searches.remove_if([&](enclosed<Forbidden>& search) {
+        searches.remove_if([&](enclosed<Forbidden>& search) VIGIL_INLINED {
             const outcome heard = forbidden.on_input(search.state, input, cx.template part<Part>(owner, search.bound));
             occurred = occurred || heard.completed();
             return heard.failed();

@@ -50,7 +50,7 @@ struct sequence_pattern : pattern_base<sequence_pattern<Steps...>, Steps...> {
     }
 
     VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
-        s.for_each_live([&]<std::size_t I> {
+        s.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
             this->template part<I>().waits(s.template get<I>(), agenda, cx.template part<I>(*this));
         });
     }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <variant>
 #include <vigil/pattern/run_automaton.hpp>
 
@@ -23,47 +24,100 @@ class shared_run {
     struct entry {
         std::conditional_t<one_type, front_of<events>, applied<events, std::variant>> event;
         positions taken;  // with `opened` if a pending attempt began here
-        [[no_unique_address]] only_if<has_alternatives, std::uint64_t> choices;
-    };
+        [[no_unique_address]] only_if<has_alternatives, std::uint64_t> choices{};
 
-public:
-    struct row {
-        buffer<entry> run;
-        positions next = 0;
-
-        std::uint32_t size() const { return run.size(); }
-        void clear() {
-            run.clear();
-            next = 0;
+        template <class Event>
+        entry(const Event& given, positions by, [[maybe_unused]] std::uint64_t fitting) : event(given), taken(by) {
+            if constexpr (has_alternatives) choices = fitting;
         }
     };
 
-    struct verdict {
-        positions fitting = 0;
-        std::uint64_t choices = 0;
+public:
+    // The last entry is in the row itself, so an event reads nothing else and only writes to the buffer.
+    // A row with no attempts still has a last entry, which no position has taken.
+    struct row {
+        buffer<entry> earlier;
+        std::optional<entry> held;  // from make_room on
+
+        // NOLINTBEGIN(*-unchecked-optional-access)
+        entry& last() { return *held; }
+        const entry& last() const { return *held; }
+        // NOLINTEND(*-unchecked-optional-access)
+
+        bool full() const { return earlier.full(); }
+        std::uint32_t capacity() const { return held ? earlier.capacity() + 1 : 0; }
+        std::uint32_t size() const { return earlier.size() + 1; }
+        entry& operator[](std::uint32_t at) { return at < earlier.size() ? earlier[at] : last(); }
+        const entry& operator[](std::uint32_t at) const { return at < earlier.size() ? earlier[at] : last(); }
     };
 
-    static constexpr bool expires = false;
     static constexpr bool always_usable = false;
 
     explicit shared_run(const Pattern& whole) : pattern_(whole), automaton_(whole.rounds) {}
 
     bool usable() const { return automaton_.usable(); }
     static bool screen(const auto&, const auto&) { return true; }
-    static bool opens(verdict seen) { return (seen.fitting & automaton::start) != 0; }
+
+    VIGIL_INLINE bool could_open(const auto& input, const auto&) const {
+        bool fits = false;
+        for_each_index<Pattern::choices_in[0]>([&]<std::size_t C>() VIGIL_INLINED {
+            // A condition that throws here is tested again by take(), which reports it.
+            attempt_to([&] { fits = fits || passes_screen(pattern_.template part<C>(), input); }, [&] { fits = true; });
+        });
+        return fits;
+    }
+
+    template <class Event>
+    [[gnu::noinline]] void make_room(row& key, const Event& input, timestamp, block_pool& pool) const {
+        if (!key.held) key.held.emplace(input, 0, 0);
+        drop_ended(key);
+        key.earlier.reserve(pool, std::size_t{key.earlier.size()} * 3 / 2 + 8);
+    }
+
+    // For a row that is not full. `complete` returns whether the key's attempts are to be dropped.
+    template <class Event>
+    VIGIL_INLINE void take(row& key, const Event& input, const auto& cx, const auto& complete) const {
+        const verdict seen = look(key, input, cx);
+        const positions starting = seen.fitting & automaton::start;
+        const positions going_on = automaton_.follow(key.last().taken & ~opened) & seen.fitting;
+
+        // Written whether or not the run goes on: that is the branch which cannot be predicted.
+        key.earlier.append_to_room(std::move(key.last()));
+        key.earlier.truncate(key.earlier.size() & (0U - std::uint32_t{going_on != 0}));
+        std::destroy_at(&key.last());
+        std::construct_at(&key.last(), input, going_on | starting | starting * opened, seen.choices);
+        if (((going_on | starting) & automaton_.end()) != 0) [[unlikely]] finish(key, cx.pool(), complete);
+    }
+
+    std::size_t pending(const row& key, timestamp) const {
+        std::size_t count = 0;
+        walk_back(key, ~opened, [&](std::uint32_t at, positions live) { count += begins(key[at], live) ? 1U : 0U; });
+        return count;
+    }
+
+    static bool is_idle(const row& key, timestamp) { return !key.held || key.last().taken == 0; }
+
+    void refuse_newest(row& key) const {
+        key.last().taken &= ~opened;
+        forget_ended(key);
+    }
+
+private:
+    struct verdict {
+        positions fitting = 0;
+        std::uint64_t choices = 0;
+    };
 
     // Tests every step, wanted or not: that costs less than a branch on the direction of a price.
     template <class Event, class Context>
     VIGIL_INLINE verdict look(const row& key, const Event& input, const Context& cx) const {
-        using before = binding<step_name<Event, "previous">, arity::optional>;
+        using before = binding<step_name<Event, "previous">, one_type ? arity::one : arity::optional>;
         lent_frame<types<before>> adjacent;
-        if constexpr (one_type) {
-            if (!key.run.empty()) slot_of<typename before::name>(adjacent) = {{&key.run.back().event, 1}, 1};
-        }
+        if constexpr (one_type) slot_of<typename before::name>(adjacent) = {&key.last().event, 1};
         const auto beside = root_context<false>(adjacent, cx.host).template at<root_place::seeing<types<before>>>();
 
         verdict seen;
-        for_each_index<Pattern::choice_count>([&]<std::size_t C> {
+        for_each_index<Pattern::choice_count>([&]<std::size_t C>() VIGIL_INLINED {
             const std::uint64_t fits = beside.fits(pattern_.template part<C>(), input) ? 1 : 0;
             seen.fitting |= automaton_.of_step(Pattern::step_of[C]) & (0 - fits);
             seen.choices |= fits << C;
@@ -71,99 +125,80 @@ public:
         return seen;
     }
 
-    // `complete` returns whether the key's attempts are to be dropped.
-    VIGIL_INLINE void take(row& key, const auto& input, verdict seen, const auto& cx, const auto& complete) const {
-        const positions going_on = key.next & seen.fitting;
-        const positions starting = seen.fitting & automaton::start;
-        const positions taken = going_on | starting;
-        key.run.truncate(key.run.size() & (0U - std::uint32_t{going_on != 0}));
-        key.next = automaton_.follow(taken);
-        if (taken == 0) return;
-
-        if (key.run.full()) [[unlikely]] make_room(key, cx.pool());
-        entry& added = key.run.append(cx.pool(), entry{input, taken | starting * opened, {}});
-        if constexpr (has_alternatives) added.choices = seen.choices;
-        if ((taken & automaton_.end()) != 0) [[unlikely]] finish(key, cx.pool(), complete);
-    }
-
-    std::size_t pending(const row& key, timestamp) const {
-        std::size_t count = 0;
-        walk_back(key, ~opened, [&](std::uint32_t at, positions live) { count += begins(key.run[at], live) ? 1U : 0U; });
-        return count;
-    }
-
-    static bool is_idle(const row& key, timestamp) { return key.run.empty(); }
-
-    void refuse_newest(row& key, timestamp) const {
-        key.run.back().taken &= ~opened;
-        forget_ended(key);
-    }
-
-private:
     static bool begins(const entry& at, positions live) { return (at.taken & opened) != 0 && (live & automaton::start) != 0; }
 
     // Visits the entries from last to first, each with those of its positions that lead to `goal` at the last.
     void walk_back(const row& key, positions goal, const auto& visit) const {
         positions live = 0;
-        for (std::uint32_t at = key.run.size(); at-- > 0;) {
-            const positions taken = key.run[at].taken & ~opened;
-            live = at + 1 == key.run.size() ? taken & goal : automaton_.leading_to(taken, live);
+        for (std::uint32_t at = key.size(); at-- > 0;) {
+            const positions taken = key[at].taken & ~opened;
+            live = at + 1 == key.size() ? taken & goal : automaton_.leading_to(taken, live);
             if (live == 0) return;
             visit(at, live);
         }
     }
 
-    std::uint32_t oldest_pending(const row& key) const {
-        std::uint32_t oldest = key.run.size();
-        walk_back(key, ~opened, [&](std::uint32_t at, positions live) { oldest = begins(key.run[at], live) ? at : oldest; });
-        return oldest;
-    }
-
-    [[gnu::noinline]] void make_room(row& key, block_pool& pool) const {
-        key.run.drop_front(oldest_pending(key));
-        key.run.reserve(pool, std::size_t{key.run.size()} * 2 + 4);
+    // Lets go of the entries before the oldest pending attempt.
+    void drop_ended(row& key) const {
+        std::uint32_t oldest = key.earlier.size();
+        walk_back(key, ~opened, [&](std::uint32_t at, positions live) { oldest = begins(key[at], live) ? at : oldest; });
+        key.earlier.drop_front(oldest);
     }
 
     // Removes the positions that only attempts which have since ended were holding.
     void forget_ended(row& key) const {
-        key.next = 0;
-        for (entry& each : key.run) {
-            each.taken &= key.next | ((each.taken & opened) != 0 ? opened | automaton::start : 0);
-            key.next = automaton_.follow(each.taken & ~opened);
+        positions next = 0;
+        for (std::uint32_t at = 0; at < key.size(); ++at) {
+            positions& taken = key[at].taken;
+            taken &= next | ((taken & opened) != 0 ? opened | automaton::start : 0);
+            next = automaton_.follow(taken & ~opened);
         }
-        key.run.drop_front(oldest_pending(key));
+        drop_ended(key);
     }
 
-    [[gnu::noinline]] void finish(row& key, block_pool& pool, const auto& complete) const {
+    [[gnu::noinline]] void finish(row& key, block_pool& pool, auto complete) const {
         buffer<positions> live;  // backwards
         walk_back(key, automaton_.end(), [&](std::uint32_t, positions leading) { live.append(pool, leading); });
         for (std::uint32_t length = live.size(); length > 0; --length) {
-            entry& first = key.run[key.run.size() - length];
+            entry& first = key[key.size() - length];
             if (!begins(first, live[length - 1])) continue;
             first.taken &= ~opened;
             frame<typename Pattern::binds> bound;
-            name_events(&first, live.view().first(length), bound, pool);
-            if (complete(bound)) return key.clear();
+            name_events(key, live.view().first(length), bound, pool);
+            if (complete(bound)) {
+                key.last().taken = 0;
+                return key.earlier.clear();
+            }
         }
         forget_ended(key);
     }
 
     // Gives each event to the leftmost name that still leads to the end.
-    void name_events(const entry* at, std::span<const positions> live, auto& bound, block_pool& pool) const {
+    void name_events(const row& key, std::span<const positions> live, auto& bound, block_pool& pool) const {
         positions allowed = automaton::start;
-        for (std::size_t left = live.size(); left-- > 0; ++at) {
+        for (std::size_t left = live.size(); left-- > 0;) {
+            const entry& at = key[key.size() - 1 - static_cast<std::uint32_t>(left)];
             const std::size_t step = automaton_.leftmost_step(allowed & live[left]);
             allowed = automaton_.follow(allowed & live[left] & automaton_.of_step(step));
             bool named = false;
             for_each_index<Pattern::choice_count>([&]<std::size_t C> {
                 if (named || Pattern::step_of[C] != step) return;
                 if constexpr (has_alternatives) {
-                    if ((at->choices >> C & 1U) == 0) return;
+                    if ((at.choices >> C & 1U) == 0) return;
                 }
                 using name = typename Pattern::template choice<C>::name;
-                slot_of<name>(bound).add(event_in<typename name::event>(*at), live.size() - left, pool);
+                slot_of<name>(bound).add(event_in<typename name::event>(at), live.size() - left, pool);
                 named = true;
             });
+        }
+    }
+
+    template <class Step, class Event>
+    static bool passes_screen([[maybe_unused]] const Step& step, [[maybe_unused]] const Event& input) {
+        if constexpr (std::is_same_v<typename Step::name::event, Event>) {
+            return terms_hold<true>(step.condition, reading_only<typename Step::name>(input));
+        } else {
+            return false;
         }
     }
 

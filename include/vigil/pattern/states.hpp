@@ -52,7 +52,7 @@ public:
 
     // Calls `visit.template operator()<I>()` for each live part, from left to right.
     VIGIL_INLINE void for_each_live(auto&& visit) const {
-        for_each_index<sizeof...(States)>([&]<std::size_t I> {
+        for_each_index<sizeof...(States)>([&]<std::size_t I>() VIGIL_INLINED {
             if (is_live(I)) visit.template operator()<I>();
         });
     }

@@ -23,7 +23,7 @@ struct column {
     }
 
     VIGIL_INLINE static void add(Aggregate& target, const values& added, block_pool& pool) {
-        hana::unpack(added, [&](const auto&... each) {
+        hana::unpack(added, [&](const auto&... each) VIGIL_INLINED {
             if (!(is_known(each) && ...)) return;
             if constexpr (requires { target.add(known(each)...); }) {
                 target.add(known(each)...);
@@ -34,7 +34,7 @@ struct column {
     }
 
     VIGIL_INLINE static void remove(Aggregate& target, const values& removed) {
-        hana::unpack(removed, [&](const auto&... each) {
+        hana::unpack(removed, [&](const auto&... each) VIGIL_INLINED {
             if ((is_known(each) && ...)) target.remove(known(each)...);
         });
     }

@@ -130,14 +130,14 @@ struct basic_view {
 
     template <class Event>
     VIGIL_INLINE bool takes(const Event& event) const {
-        const auto fits = [&]<class Step>(const Step& step) {
+        const auto fits = [&]<class Step>(const Step& step) VIGIL_INLINED {
             if constexpr (std::is_same_v<typename Step::name::event, Event>) {
                 return is_true(step.condition.eval(reading_only<typename Step::name>(event)));
             } else {
                 return false;
             }
         };
-        return hana::unpack(steps, [&](const Steps&... each) { return (fits(each) || ...); });
+        return hana::unpack(steps, [&](const Steps&... each) VIGIL_INLINED { return (fits(each) || ...); });
     }
 
     bool same_as(const basic_view& other) const {

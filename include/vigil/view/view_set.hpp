@@ -1,11 +1,9 @@
 // All the views of one rule. Each is stored once, with the aggregates that the rule reads from it.
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <stdexcept>
-#include <vector>
 #include <vigil/view/view_store.hpp>
 
 namespace vigil::detail {
@@ -20,39 +18,48 @@ inline constexpr bool follows_rule = std::is_same_v<typename View::key_fields, r
 // Views of one type can still differ, in their durations or thresholds. The first is held inline.
 template <class Store>
 class view_family {
+    struct member : Store {
+        using Store::Store;
+        std::unique_ptr<member> twin;
+    };
+
 public:
     void include(const auto& view, workspace& space) {
         if (!first_) {
             first_.emplace(view, space);
         } else if (find(view) == nullptr) {
-            others_.push_back(std::make_unique<Store>(view, space));
+            auto added = std::make_unique<member>(view, space);
+            added->twin = std::move(first_->twin);
+            first_->twin = std::move(added);
         }
     }
 
     // NOLINTBEGIN(*-unchecked-optional-access): a family exists only for a view that was included
-    VIGIL_INLINE const Store& get(const auto& view) const {
-        const Store* const found = find(view);
-        if (found == nullptr) [[unlikely]] {
-            raise<std::logic_error>("this view is not one that the rule keeps; name it in the pattern, or in keep(...)");
-        }
-        return *found;
+    VIGIL_INLINE const member& get(const auto& view) const {
+        if (first_->view().same_as(view)) [[likely]] return *first_;
+        return get_other(view);
     }
 
     VIGIL_INLINE void for_each(const auto& visit) {
         visit(*first_);
-        for (const auto& other : others_) visit(*other);
+        for (member* each = first_->twin.get(); each != nullptr; each = each->twin.get()) [[unlikely]] visit(*each);
     }
 
 private:
-    const Store* find(const auto& view) const {
-        if (first_->view().same_as(view)) [[likely]] return &*first_;
-        const auto found = std::ranges::find_if(others_, [&](const auto& other) { return other->view().same_as(view); });
-        return found != others_.end() ? found->get() : nullptr;
+    const member* find(const auto& view) const {
+        const member* each = &*first_;
+        while (each != nullptr && !each->view().same_as(view)) each = each->twin.get();
+        return each;
+    }
+
+    [[gnu::noinline]] const member& get_other(const auto& view) const {
+        const member* const found = find(view);
+        if (found == nullptr) raise<std::logic_error>("this view is not one that the rule keeps; name it in the pattern, or in keep(...)");
+        return *found;
     }
     // NOLINTEND(*-unchecked-optional-access)
 
-    std::optional<Store> first_;
-    std::vector<std::unique_ptr<Store>> others_;
+    std::optional<member> first_;
 };
 
 // `Reads` are the view_read leaves of the rule.
@@ -88,7 +95,7 @@ public:
     // An earlier() view takes an event once the attempts have seen it. `changed` hears of each key of the rule whose row changes.
     template <bool Earlier, class Event>
     VIGIL_INLINE void take(const Event& event, engine_core& core, const auto& changed) {
-        for_each_store([&]<class View>(View*, auto& store) {
+        for_each_store([&]<class View>(View*, auto& store) VIGIL_INLINED {
             if constexpr (View::is_earlier == Earlier && has<typename View::events, Event>) {
                 store.take(event, core, if_keyed<View>(changed));
             }
@@ -105,13 +112,17 @@ public:
     }
 
     VIGIL_INLINE void expire(timestamp now, const auto& changed) {
-        for_each_store([&]<class View>(View*, auto& store) {
+        for_each_store([&]<class View>(View*, auto& store) VIGIL_INLINED {
             if constexpr (View::window_type::timed) store.expire(now, if_keyed<View>(changed));
         });
     }
 
     VIGIL_INLINE void discard_closed() {
         for_each_store([](auto*, auto& store) { store.discard_closed(); });
+    }
+
+    void tidy() {
+        for_each_store([](auto*, auto& store) { store.tidy(); });
     }
 
     timestamp next_due() {
@@ -128,11 +139,13 @@ public:
     std::size_t visit_keys(const auto& visit) {
         std::size_t table_rows = 0;
         for_each_store([&]<class View>(View*, const auto& store) {
-            if constexpr (keyed<View>) {
-                store.rows().for_each([&](const auto& row) { visit(store.rows().coded_key_of(row)); });
-            } else {
-                table_rows += store.rows().size();
-            }
+            store.for_each_key([&]([[maybe_unused]] const auto& key) {
+                if constexpr (keyed<View>) {
+                    visit(key);
+                } else {
+                    ++table_rows;
+                }
+            });
         });
         return table_rows;
     }
@@ -148,7 +161,7 @@ public:
                       "the rule does not keep this view: read it in the pattern, or name it with keep(...) on the rule.");
         if constexpr (has<views, View>) {
             const auto& store = family_of<View>().get(view);
-            const auto read_row = [&](const auto* key) {
+            const auto read_row = [&](const auto* key) VIGIL_INLINED {
                 return store.template read<Column>(key, reading.host.sight, arguments...);
             };
             if constexpr (keyed<View>) {
@@ -189,8 +202,8 @@ private:
     }
 
     template <class View>
-    static auto if_keyed(const auto& changed) {
-        return [&](const auto& key) {
+    VIGIL_INLINE static auto if_keyed(const auto& changed) {
+        return [&](const auto& key) VIGIL_INLINED {
             if constexpr (keyed<View>) changed(key);
         };
     }
@@ -205,8 +218,8 @@ private:
     }
 
     VIGIL_INLINE void for_each_store(const auto& visit) {
-        for_each_type<views>([&]<class View> {
-            family_of<View>().for_each([&](auto& store) { visit(static_cast<View*>(nullptr), store); });
+        for_each_type<views>([&]<class View>() VIGIL_INLINED {
+            family_of<View>().for_each([&](auto& store) VIGIL_INLINED { visit(static_cast<View*>(nullptr), store); });
         });
     }
 

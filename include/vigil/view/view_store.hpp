@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <vigil/core/engine_core.hpp>
-#include <vigil/core/key_table.hpp>
+#include <vigil/core/lazy_table.hpp>
 #include <vigil/view/late_column.hpp>
 #include <vigil/view/view.hpp>
 
@@ -32,7 +32,7 @@ class view_store<View, Keying, types<Columns...>> {
         late_columns<view_store> late;
         [[no_unique_address]] only_if<by_length, ring<receipt>> receipts;
     };
-    using table = key_table<key, contents>;
+    using table = lazy_table<key, contents>;
     using row = typename table::row;
 
     // Everything stays equally long, so one queue serves all keys. A batch queues each row once.
@@ -43,11 +43,21 @@ class view_store<View, Keying, types<Columns...>> {
     };
 
 public:
-    view_store(View view, workspace& space) : view_(std::move(view)), space_(space) {}
+    view_store(View view, workspace& space) : view_(std::move(view)), space_(space), rows_(space.pool) {}
 
     const View& view() const { return view_; }
     timestamp next_due() const { return next_due_; }
-    const table& rows() const { return rows_; }
+
+    void for_each_key(const auto& visit) const {
+        rows_.for_each([&](const row& each) {
+            if (each.size != 0) visit(table::coded_key_of(each));
+        });
+    }
+
+    void tidy() {
+        last_taken_ = nullptr;
+        rows_.sweep(is_empty);
+    }
 
     void reserve(std::size_t events, std::size_t keys) {
         rows_.reserve(keys);
@@ -56,11 +66,14 @@ public:
 
     template <class Event>
     VIGIL_INLINE void take(const Event& event, engine_core& core, const auto& changed) {
-        core.guard(space_.name, [&] {
+        core.guard(space_.name, [&]() VIGIL_INLINED {
             if (!view_.takes(event)) return;
             auto sample = row_tally::sample_from(event);
             const key& owner = keying_.of(event);
-            row& target = row_for({owner}, core.now);
+            row& target = row_for({owner});
+            if constexpr (by_batch) {
+                if (target.size == 0) queue(target, core.now);
+            }
             make_room(target);
             ++target.size;
             target.aggregates.push(sample, space_.pool);
@@ -70,9 +83,8 @@ public:
                 target.receipts.push(space_.pool, row_tally::receipt_for(std::move(sample)));
             }
             changed(table::coded_key_of(target));
-            target.late.for_each([&](late_column& column) {
-                core.guard(space_.name,
-                           [&] { column.push(&event, index_in<typename View::events, Event>, space_.pool); });
+            target.late.for_each([&](late_column& column) VIGIL_INLINED {
+                push_late(column, detached(event), core);
             });
         });
     }
@@ -81,12 +93,12 @@ public:
     VIGIL_INLINE void expire(timestamp now, const auto& changed) {
         if (now < next_due_) return;
         if constexpr (by_time) {
-            while (!departures_.empty() && departures_.front().due <= now) {
+            constexpr std::uint32_t lookahead = 8;  // the rows of cold keys have left the cache by now
+            for (; !departures_.empty() && departures_.front().due <= now; departures_.pop()) {
+                if (departures_.size() > lookahead) __builtin_prefetch(&departures_[departures_.head() + lookahead].from->size);
                 row& source = *departures_.front().from;
                 changed(table::coded_key_of(source));
                 pop(source, departures_.front().values);
-                if (source.size == 0) erase(source);
-                departures_.pop();
             }
             next_due_ = departures_.empty() ? never : departures_.front().due;
         } else if constexpr (by_batch) {
@@ -98,10 +110,10 @@ public:
 
     void discard_closed() {
         if (!by_batch || !std::exchange(closed_, false)) return;
-        for (; !departures_.empty(); departures_.pop()) erase(*departures_.front().from);
+        for (; !departures_.empty(); departures_.pop()) clear(*departures_.front().from);
     }
 
-    bool closes_for(const key& owner) const { return closed_ && !rows_.is_vacant(rows_.find({owner})); }
+    bool closes_for(const key& owner) const { return closed_ && rows_.find({owner}).size != 0; }
 
     // Null stands for a row that cannot be looked up.
     template <class Column>
@@ -118,6 +130,8 @@ public:
     const Keying& keys() const { return keying_; }
 
 private:
+    static bool is_empty(const row& each) { return each.size == 0; }
+
     // A condition mostly reads the row that its event has just gone into.
     VIGIL_INLINE const row& find(coded<key> owner) const {
         const bool is_last = last_taken_ != nullptr && last_taken_->code == owner.code &&
@@ -125,14 +139,22 @@ private:
         return is_last ? *last_taken_ : rows_.find(owner);
     }
 
-    VIGIL_INLINE row& row_for(coded<key> owner, [[maybe_unused]] timestamp now) {
-        last_taken_ = &rows_.find(owner);
-        if (rows_.is_vacant(*last_taken_)) {
-            last_taken_ = &rows_.insert(owner);
-            last_taken_->late.create(space_.pool);
-            if constexpr (by_batch) queue(*last_taken_, now);
-        }
-        return *last_taken_;
+    VIGIL_INLINE row& row_for(coded<key> owner) {
+        row* found = &rows_.find(owner);
+        if (rows_.is_vacant(*found)) [[unlikely]] found = &add_row(detached(owner.key));
+        last_taken_ = found;
+        return *found;
+    }
+
+    template <class Event>
+    [[gnu::noinline]] void push_late(late_column& column, const Event& event, engine_core& core) {
+        core.guard(space_.name, [&] { column.push(&event, index_in<typename View::events, Event>, space_.pool); });
+    }
+
+    [[gnu::noinline]] row& add_row(const key& owner) {
+        row& added = rows_.insert({owner}, is_empty);
+        added.late.create(space_.pool);
+        return added;
     }
 
     VIGIL_INLINE void queue(row& source, timestamp now, auto&&... values) {
@@ -147,9 +169,7 @@ private:
             pop(target, target.receipts.front());
             target.receipts.pop();
         } else if constexpr (std::is_same_v<window, latest_window>) {
-            target.size = 0;
-            reset(target.aggregates);
-            target.late.for_each([](late_column& column) { column.clear(); });
+            clear(target);
         }
     }
 
@@ -159,9 +179,10 @@ private:
         source.late.for_each([](late_column& column) { column.pop(); });
     }
 
-    void erase(row& empty) {
-        last_taken_ = nullptr;
-        rows_.erase(empty);
+    VIGIL_INLINE static void clear(row& target) {
+        target.size = 0;
+        reset(target.aggregates);
+        target.late.for_each([](late_column& column) { column.clear(); });
     }
 
     View view_;
