@@ -1,2 +1,11 @@
-# Each benchmark is a vigil_add_program(); `./dev bench` runs the one named vigil_bench.
+# The yardstick is a verbatim copy, so it is held to neither our warnings nor our linters.
+add_library(vigil_yardstick INTERFACE)
+target_include_directories(vigil_yardstick SYSTEM INTERFACE yardstick)
+add_executable(make_stream yardstick/make_stream.cpp)
+target_compile_features(make_stream PRIVATE cxx_std_20)
+set_target_properties(make_stream PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+vigil_add_program(vigil_bench race.cpp LINK vigil_yardstick)
+vigil_add_program(vigil_bench_any any_engine.cpp LINK vigil_yardstick)
+
 vigil_add_program(vigil_bench_csv csv_reader.cpp LINK vigil::record benchmark::benchmark)

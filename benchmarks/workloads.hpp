@@ -70,9 +70,10 @@ static auto spoof(Result& out) {
     static constexpr auto pulled = event<Cancel, "pulled">;
     static constexpr auto hit = event<Fill, "hit">;
     static constexpr auto trade = event<Fill, "trade">;
-    return rule("spoof", sequence(big.where(big[qty] >= 900),
-                                  pulled.where(pulled[id] == big[id]).within(500ms).unless(hit.where(hit[id] == big[id])),
-                                  trade.where(trade[side] != big[side]).within(1s)))
+    return rule("spoof",
+                sequence(big.where(big[qty] >= 900),
+                         pulled.where(pulled[id] == big[id]).within(500ms).unless(hit.where(hit[id] == big[id])),
+                         trade.where(trade[side] != big[side]).within(1s)))
         .per(trader)
         .then([&](const auto& m) { out.add(m[big].seq, m[trade].seq, millis(m.time())); });
 }

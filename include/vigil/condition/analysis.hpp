@@ -50,7 +50,8 @@ struct split_comparison {
             constexpr bool alike = numbers || same_type || (is_duration<probe_type> && is_duration<target_type>);
             constexpr bool storable = std::is_trivially_copyable_v<target_type> && !texts &&
                                       std::totally_ordered<target_type> && std::default_initializable<target_type>;
-            return !std::is_same_v<Relation, std::not_equal_to<>> && alike && storable ? index_kind::ordered : index_kind::none;
+            return !std::is_same_v<Relation, std::not_equal_to<>> && alike && storable ? index_kind::ordered
+                                                                                       : index_kind::none;
         }
     }();
 

@@ -59,7 +59,8 @@ struct match_call : callable<match_call<Function, WithCandidate>, Function> {
     auto eval(const auto& reading) const {
         const match so_far{reading.bound, reading.host};
         if constexpr (WithCandidate) {
-            constexpr bool fits = std::is_invocable_v<const Function&, decltype(reading.tested.event), decltype(so_far)&>;
+            constexpr bool fits =
+                std::is_invocable_v<const Function&, decltype(reading.tested.event), decltype(so_far)&>;
             static_assert(in_step<decltype(reading.tested)::name::text, fits>,
                           "where needs a condition: pass an expression, or a const callable taking (const Event&) or "
                           "(const Event&, const auto& match).");

@@ -158,13 +158,15 @@ struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<
         (commit(slot_of<typename Bindings::name>(*this), slot_of<typename Bindings::name>(outer)), ...);
     }
 
-    // States are compared only to see whether two attempts have the same future, and only when no condition reads a frame.
+    // States are compared only to see whether two attempts have the same future, and only when no condition reads a
+    // frame.
     bool operator==(const frame&) const { return true; }
 };
 
 template <class Bindings>
 struct lent_frame;
 template <class... Bindings>
-struct lent_frame<types<Bindings...>> : named_slot<typename Bindings::name, lent_slot<typename Bindings::name::event>>... {};
+struct lent_frame<types<Bindings...>>
+    : named_slot<typename Bindings::name, lent_slot<typename Bindings::name::event>>... {};
 
 }  // namespace vigil::detail

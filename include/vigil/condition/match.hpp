@@ -76,7 +76,7 @@ class owned_match;
 template <class... Bindings, class Key>
 class owned_match<types<Bindings...>, Key>
     : public match_reader<owned_match<types<Bindings...>, Key>, layer<types<Bindings...>>> {
-    struct slots : named_slot<typename Bindings::name, owned_slot<typename Bindings::name::event>>... {};
+struct slots : named_slot<typename Bindings::name, owned_slot<typename Bindings::name::event>>... {};
 
     struct facts {
         timestamp at;

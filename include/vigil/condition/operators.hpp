@@ -89,7 +89,9 @@ struct magnitude {
 };
 
 struct existence {
-    VIGIL_INLINE static constexpr bool apply(const auto& reading, const auto& operand) { return is_known(operand.eval(reading)); }
+    VIGIL_INLINE static constexpr bool apply(const auto& reading, const auto& operand) {
+        return is_known(operand.eval(reading));
+    }
 };
 
 struct fallback {
@@ -106,31 +108,57 @@ template <class A, class B>
 concept operands = expression<A> || expression<B>;
 
 template <class A, operands<A> B>
-constexpr auto operator==(const A& a, const B& b) { return make_operation<comparison<std::equal_to<>>>(a, b); }
+constexpr auto operator==(const A& a, const B& b) {
+    return make_operation<comparison<std::equal_to<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator!=(const A& a, const B& b) { return make_operation<comparison<std::not_equal_to<>>>(a, b); }
+constexpr auto operator!=(const A& a, const B& b) {
+    return make_operation<comparison<std::not_equal_to<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator<(const A& a, const B& b) { return make_operation<comparison<std::less<>>>(a, b); }
+constexpr auto operator<(const A& a, const B& b) {
+    return make_operation<comparison<std::less<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator<=(const A& a, const B& b) { return make_operation<comparison<std::less_equal<>>>(a, b); }
+constexpr auto operator<=(const A& a, const B& b) {
+    return make_operation<comparison<std::less_equal<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator>(const A& a, const B& b) { return make_operation<comparison<std::greater<>>>(a, b); }
+constexpr auto operator>(const A& a, const B& b) {
+    return make_operation<comparison<std::greater<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator>=(const A& a, const B& b) { return make_operation<comparison<std::greater_equal<>>>(a, b); }
+constexpr auto operator>=(const A& a, const B& b) {
+    return make_operation<comparison<std::greater_equal<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator+(const A& a, const B& b) { return make_operation<arithmetic<std::plus<>>>(a, b); }
+constexpr auto operator+(const A& a, const B& b) {
+    return make_operation<arithmetic<std::plus<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator-(const A& a, const B& b) { return make_operation<arithmetic<std::minus<>>>(a, b); }
+constexpr auto operator-(const A& a, const B& b) {
+    return make_operation<arithmetic<std::minus<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator*(const A& a, const B& b) { return make_operation<arithmetic<std::multiplies<>>>(a, b); }
+constexpr auto operator*(const A& a, const B& b) {
+    return make_operation<arithmetic<std::multiplies<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator/(const A& a, const B& b) { return make_operation<division<std::divides<>>>(a, b); }
+constexpr auto operator/(const A& a, const B& b) {
+    return make_operation<division<std::divides<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator%(const A& a, const B& b) { return make_operation<division<std::modulus<>>>(a, b); }
+constexpr auto operator%(const A& a, const B& b) {
+    return make_operation<division<std::modulus<>>>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator&&(const A& a, const B& b) { return make_operation<both>(a, b); }
+constexpr auto operator&&(const A& a, const B& b) {
+    return make_operation<both>(a, b);
+}
 template <class A, operands<A> B>
-constexpr auto operator||(const A& a, const B& b) { return make_operation<either>(a, b); }
+constexpr auto operator||(const A& a, const B& b) {
+    return make_operation<either>(a, b);
+}
 
 constexpr auto operator!(const expression auto& operand) { return make_operation<logical_not>(operand); }
 constexpr auto operator-(const expression auto& operand) { return make_operation<negation>(operand); }
@@ -139,7 +167,9 @@ constexpr auto operator-(const expression auto& operand) { return make_operation
 
 namespace vigil {
 
-constexpr auto abs(const detail::expression auto& operand) { return detail::make_operation<detail::magnitude>(operand); }
+constexpr auto abs(const detail::expression auto& operand) {
+    return detail::make_operation<detail::magnitude>(operand);
+}
 
 // Whether the expression has a value.
 constexpr auto exists(const detail::expression auto& operand) {

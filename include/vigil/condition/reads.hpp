@@ -22,7 +22,7 @@ VIGIL_INLINE auto read_field_if(const Event* event) {
 
 template <class Name, class Place>
 auto check_readable() {
-    static_assert(in_step<Name::text, Place::layers::template arity_of<Name> != arity::absent>,
+    static_assert(in_step < Name::text, Place::layers::template arity_of<Name> != arity::absent >,
                   "this name can never be bound where it is read: read only earlier steps, and put a condition that "
                   "spans branches on the whole.");
 }
@@ -39,7 +39,7 @@ struct field_read : leaf<field_read<Name, Field>> {
     static auto check() {
         if constexpr (!std::is_same_v<Name, Own>) {
             check_readable<Name, Place>();
-            static_assert(in_step<Name::text, Place::layers::template arity_of<Name> != arity::many>,
+            static_assert(in_step < Name::text, Place::layers::template arity_of<Name> != arity::many >,
                           "this name repeats, so x[f] does not say which event: use first, last, min, max or sum.");
         }
     }
@@ -87,7 +87,7 @@ struct previous_read : leaf<previous_read<Field>> {
             constexpr bool opens_rule = Place::opens_rule;
             static_assert(in_step<Own::text, !opens_rule>,
                           "a step that opens the rule has no previous event: put a step before it.");
-            static_assert(in_step<Own::text, opens_rule || size_of<alike_in<typename Place::layers, Own>> != 0>,
+            static_assert(in_step < Own::text, opens_rule || size_of<alike_in<typename Place::layers, Own>> != 0 >,
                           "no earlier step binds an event of this type, so previous has nothing to read: add one.");
         }
     }
@@ -131,7 +131,8 @@ template <class Name>
 struct count_read : run_read<count_read<Name>, Name, false> {
     VIGIL_INLINE static std::int64_t eval(const auto& reading) {
         std::int64_t total = 0;
-        reading.bound.template for_each_slot<Name>([&](const auto& slot) VIGIL_INLINED { total += std::ssize(slot.events()); });
+        reading.bound.template for_each_slot<Name>([&](const auto& slot)
+                                                       VIGIL_INLINED { total += std::ssize(slot.events()); });
         return total;
     }
 };
@@ -167,7 +168,8 @@ template <class Name, class Field>
 struct sum_read : run_read<sum_read<Name, Field>, Name, true> {
     VIGIL_INLINE static auto eval(const auto& reading) {
         sum_type<run_value<Name, Field>> total{};
-        for_each_value<Name, Field>(reading, [&](const auto& value) VIGIL_INLINED { total = calculate<std::plus<>>(total, value); });
+        for_each_value<Name, Field>(
+            reading, [&](const auto& value) VIGIL_INLINED { total = calculate<std::plus<>>(total, value); });
         return total;
     }
 };

@@ -117,7 +117,8 @@ constexpr bool compare(const A& a, const B& b) {
 template <class Integer>
 constexpr std::int64_t to_int64(Integer value) {
     std::int64_t result = 0;
-    if (__builtin_add_overflow(+value, 0, &result)) [[unlikely]] overflowed();
+    if (__builtin_add_overflow(+value, 0, &result)) [[unlikely]]
+        overflowed();
     return result;
 }
 
@@ -136,7 +137,8 @@ constexpr std::int64_t calculate_integers(A a, B b) {
     } else if (std::is_same_v<Operation, std::divides<>>) {
         overflow = __builtin_sub_overflow(0, +a, &result);
     }
-    if (overflow) [[unlikely]] overflowed();
+    if (overflow) [[unlikely]]
+        overflowed();
     return result;
 }
 

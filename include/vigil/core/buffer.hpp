@@ -41,7 +41,8 @@ public:
     // The arguments must not refer into the buffer.
     template <class... Arguments>
     VIGIL_INLINE T& append(block_pool& pool, Arguments&&... arguments) {
-        if (full()) [[unlikely]] reserve(pool, std::size_t{size_} * 2 + 1);
+        if (full()) [[unlikely]]
+            reserve(pool, std::size_t{size_} * 2 + 1);
         return append_to_room(std::forward<Arguments>(arguments)...);
     }
 

@@ -29,7 +29,8 @@ template <class... Ts>
 inline constexpr bool is_std_tuple<std::tuple<Ts...>> = true;
 
 template <class T>
-concept codable = std::is_scalar_v<T> || textual<T> || (has_std_hash<T> && std::equality_comparable<T>) || plain_bytes<T>;
+concept codable =
+    std::is_scalar_v<T> || textual<T> || (has_std_hash<T> && std::equality_comparable<T>) || plain_bytes<T>;
 
 // Whether equal codes prove equal values.
 template <class T>
@@ -44,7 +45,8 @@ std::uint64_t code_of(const T& value) {
     if constexpr (is_std_tuple<T>) {
         std::uint64_t code = 0;
         const auto add = [&]<class Part>(const Part& part) {
-            code = exact_code<T> ? std::rotl(code, 8 * sizeof(Part)) ^ code_of(part) : combine_codes(code, code_of(part));
+            code =
+                exact_code<T> ? std::rotl(code, 8 * sizeof(Part)) ^ code_of(part) : combine_codes(code, code_of(part));
         };
         std::apply([&](const auto&... parts) { (add(parts), ...); }, value);
         return code;

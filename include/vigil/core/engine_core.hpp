@@ -15,8 +15,8 @@ namespace vigil::detail {
 struct engine_core {
     timestamp now = dawn;
     timestamp quiet_until = dawn;  // no timer is due before this, and no time before it is too far ahead
-    bool unfinished = false;  // the backlog or the errors need attention
-    std::size_t depth = 0;    // of the event being taken, in its chain of emitted events
+    bool unfinished = false;       // the backlog or the errors need attention
+    std::size_t depth = 0;         // of the event being taken, in its chain of emitted events
     std::size_t depth_limit = 1000;
     const std::string* acting = nullptr;  // the rule whose callback is running
     backlog waiting;
@@ -53,7 +53,8 @@ struct engine_core {
 
     template <class Event>
     void post(Event&& event) {
-        if (depth >= depth_limit) [[unlikely]] return cut_chain(type_name<std::remove_cvref_t<Event>>());
+        if (depth >= depth_limit) [[unlikely]]
+            return cut_chain(type_name<std::remove_cvref_t<Event>>());
         unfinished = true;
         waiting.add(std::forward<Event>(event), depth + 1);
     }

@@ -18,7 +18,8 @@ public:
     [[gnu::cold, gnu::noinline]] void add(error_kind kind, std::string_view rule, const std::string& problem,
                                           std::exception_ptr thrown = {}) {
         ++count_;
-        if (handler_ || errors_.size() < most_in_one_exception) errors_.emplace_back(kind, rule, problem, std::move(thrown));
+        if (handler_ || errors_.size() < most_in_one_exception)
+            errors_.emplace_back(kind, rule, problem, std::move(thrown));
     }
 
     [[gnu::cold, gnu::noinline]] void add_current_exception(error_kind kind, std::string_view rule) {

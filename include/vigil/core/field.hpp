@@ -30,7 +30,7 @@ decltype(auto) normalised(T&& value) {
 
 // A member of a packed struct may be misaligned, so it is copied out as bytes and never bound to a reference.
 template <class Member, class Owner>
-decltype(auto) read_member(const std::type_identity_t<Owner>& event, Member Owner::*member) {
+decltype(auto) read_member(const std::type_identity_t<Owner>& event, Member Owner::* member) {
     using plain = std::remove_cv_t<Member>;
     if constexpr (std::is_trivially_copyable_v<plain> && alignof(plain) > alignof(Owner)) {
         std::array<char, sizeof(plain)> bytes;  // NOLINT(*-member-init): filled on the next line

@@ -12,7 +12,7 @@
 
 namespace vigil::detail {
 
-struct chain_hook {  // NOLINT(*-member-init): `code` and `next` are set only while linked
+struct chain_hook {               // NOLINT(*-member-init): `code` and `next` are set only while linked
     chain_hook** link = nullptr;  // the pointer that points here
     chain_hook* next;
     std::uint64_t code;
@@ -43,7 +43,8 @@ public:
     VIGIL_INLINE chain_hook& find(std::uint64_t code) {
         end_->code = code;
         chain_hook* const head = bucket_of(code);
-        if (head->code == code) [[likely]] return *head;
+        if (head->code == code) [[likely]]
+            return *head;
         if (head->next == end_) return *end_;
         return find_beyond_head(code);
     }
@@ -56,7 +57,8 @@ public:
     }
 
     VIGIL_INLINE void insert(chain_hook& hook, std::uint64_t code) {
-        if (size_ == capacity_) [[unlikely]] grow();
+        if (size_ == capacity_) [[unlikely]]
+            grow();
         hook.code = code;
         link(hook);
         ++size_;

@@ -19,7 +19,8 @@ namespace vigil::detail {
 // What to give a rare call in place of an event. If the event's own address escaped, one that the host has just built
 // would go through memory, and copying it back out stalls until its fields have been written.
 template <class Event>
-VIGIL_INLINE std::conditional_t<std::is_trivially_copyable_v<Event> && sizeof(Event) <= 128, Event, const Event&> detached(const Event& event) {
+VIGIL_INLINE std::conditional_t<std::is_trivially_copyable_v<Event> && sizeof(Event) <= 128, Event, const Event&>
+detached(const Event& event) {
     return event;
 }
 

@@ -19,7 +19,8 @@ struct coded {
 template <class Key, class Row>
 class key_table {
 public:
-    // Whether a key is present is hard to predict. The vacant row lets a caller ask its real question without asking that.
+    // Whether a key is present is hard to predict. The vacant row lets a caller ask its real question without asking
+    // that.
     struct row : chain_hook, Row {
         row() {}  // NOLINT(*-equals-default): defaulted, it would zero the whole row first
     };

@@ -70,8 +70,8 @@ class keying<types<Fields...>, Events> {
 
 public:
     using fields = types<Fields...>;
-    using key = std::conditional_t<sizeof...(Fields) == 1, front_of<types<part<Fields>..., void>>,
-                                   std::tuple<part<Fields>...>>;
+    using key =
+        std::conditional_t<sizeof...(Fields) == 1, front_of<types<part<Fields>..., void>>, std::tuple<part<Fields>...>>;
 
     template <class Event>
     static constexpr bool covers = (Fields::template covers<Event> && ...);

@@ -22,7 +22,8 @@ public:
     explicit slab(std::size_t block_size = 0) : block_size_(block_size) {}
 
     VIGIL_INLINE void* take() {
-        if (free_ == nullptr) [[unlikely]] grow();
+        if (free_ == nullptr) [[unlikely]]
+            grow();
         return std::exchange(free_, free_->next);
     }
 
@@ -39,7 +40,8 @@ public:
         if (unused.size() == capacity_) return;
         std::sort(unused.begin(), unused.end(), std::less<>{});
         for (const chunk& each : chunks_) {
-            auto next_unused = std::lower_bound(unused.begin(), unused.end(), static_cast<void*>(each.bytes.get()), std::less<>{});
+            auto next_unused =
+                std::lower_bound(unused.begin(), unused.end(), static_cast<void*>(each.bytes.get()), std::less<>{});
             for (std::size_t i = 0; i < each.blocks; ++i) {
                 void* const block = each.bytes.get() + i * block_size_;
                 next_unused != unused.end() && *next_unused == block ? static_cast<void>(++next_unused) : visit(block);
@@ -118,7 +120,9 @@ public:
     block_pool(const block_pool&) = delete;
     block_pool& operator=(const block_pool&) = delete;
 
-    slab& slab_for(std::size_t bytes) { return slabs_[static_cast<std::size_t>(std::bit_width((bytes - 1) / smallest))]; }
+    slab& slab_for(std::size_t bytes) {
+        return slabs_[static_cast<std::size_t>(std::bit_width((bytes - 1) / smallest))];
+    }
 
 private:
     static constexpr std::size_t smallest = 32;

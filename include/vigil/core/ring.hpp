@@ -33,7 +33,8 @@ public:
 
     template <class... Arguments>
     VIGIL_INLINE void push(block_pool& pool, Arguments&&... arguments) {
-        if (size() == capacity_) [[unlikely]] reserve(pool, std::size_t{capacity_} + 2);
+        if (size() == capacity_) [[unlikely]]
+            reserve(pool, std::size_t{capacity_} + 2);
         ::new (static_cast<void*>(&(*this)[tail_])) T{std::forward<Arguments>(arguments)...};
         ++tail_;
     }

@@ -54,7 +54,8 @@ constexpr timestamp sooner(timestamp a, timestamp b) { return b < a ? b : a; }
 
 constexpr timestamp later_by(timestamp start, std::chrono::nanoseconds span) {
     std::int64_t count = 0;
-    if (__builtin_add_overflow(start.time_since_epoch().count(), span.count(), &count)) [[unlikely]] return never;
+    if (__builtin_add_overflow(start.time_since_epoch().count(), span.count(), &count)) [[unlikely]]
+        return never;
     return timestamp{std::chrono::nanoseconds{count}};
 }
 

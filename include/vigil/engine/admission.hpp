@@ -33,10 +33,11 @@ struct admission {
         if (late_handler) {
             attempt_to([&] { late_handler(event); }, [&] { core.note_exception(error_kind::callback_threw, {}); });
         } else {
-            core.fail(error_kind::late_event, {},
-                      fmt::format("a late {} was not taken: it is stamped {}, and the engine's time is {}; put the events "
-                                  "in order, or choose on_late or take_late_as_now",
-                                  event.type_name(), iso_time(event.time()), iso_time(core.now)));
+            core.fail(
+                error_kind::late_event, {},
+                fmt::format("a late {} was not taken: it is stamped {}, and the engine's time is {}; put the events "
+                            "in order, or choose on_late or take_late_as_now",
+                            event.type_name(), iso_time(event.time()), iso_time(core.now)));
         }
         return false;
     }
@@ -44,11 +45,13 @@ struct admission {
 private:
     static std::string describe_far_ahead(const late_event& event) {
         if (event.time() == never || event.time() == dawn) {
-            return fmt::format("a {} was not taken: its time lies outside the years 1678 to 2261; check its unit", event.type_name());
+            return fmt::format("a {} was not taken: its time lies outside the years 1678 to 2261; check its unit",
+                               event.type_name());
         }
-        return fmt::format("a {} was not taken: it is stamped {}, too far ahead of the engine's time, {}; check its unit, "
-                           "or raise max_time_ahead",
-                           event.type_name(), iso_time(event.time()), iso_time(event.engine_time()));
+        return fmt::format(
+            "a {} was not taken: it is stamped {}, too far ahead of the engine's time, {}; check its unit, "
+            "or raise max_time_ahead",
+            event.type_name(), iso_time(event.time()), iso_time(event.engine_time()));
     }
 };
 

@@ -45,8 +45,9 @@ public:
     handler handler_for(std::size_t type) const override {
         handler found = nullptr;
         for_each_type<typename detector<Rule>::events>([&]<class Event> {
-            static_assert(for_type<Event, has<Events, Event>>,
-                          "the rule hears an event type that this any_engine does not list: add it to any_engine<...>.");
+            static_assert(
+                for_type<Event, has<Events, Event>>,
+                "the rule hears an event type that this any_engine does not list: add it to any_engine<...>.");
             if (type == index_in<Events, Event>) found = &handle<Event>;
         });
         return found;
@@ -135,7 +136,8 @@ public:
 
     template <class Event>
     void load(const Event& event, engine_core& core) {
-        static_assert(for_type<Event, has<events, Event>>, "this any_engine does not list this event type: add it to any_engine<...>.");
+        static_assert(for_type<Event, has<events, Event>>,
+                      "this any_engine does not list this event type: add it to any_engine<...>.");
         for_each([&](any_detector& rule) { rule.load(&event, index_in<events, Event>, core); });
     }
 
@@ -152,7 +154,8 @@ private:
     };
 
     std::size_t position_of(std::string_view name) const {
-        const auto found = std::find_if(rules_.begin(), rules_.end(), [&](const owned& rule) { return rule->name() == name; });
+        const auto found =
+            std::find_if(rules_.begin(), rules_.end(), [&](const owned& rule) { return rule->name() == name; });
         return static_cast<std::size_t>(found - rules_.begin());
     }
 
@@ -176,7 +179,8 @@ template <class... Events>
 class any_engine : public detail::basic_engine<detail::open_rules<Events...>> {
 public:
     template <detail::any_rule... Rules>
-    explicit(sizeof...(Rules) != 0) any_engine(Rules... rules) : detail::basic_engine<detail::open_rules<Events...>>(std::in_place) {
+    explicit(sizeof...(Rules) != 0) any_engine(Rules... rules)
+        : detail::basic_engine<detail::open_rules<Events...>>(std::in_place) {
         (add(std::move(rules)), ...);
     }
 
@@ -184,7 +188,8 @@ public:
     template <class Rule>
     void add(Rule rule) {
         auto added = detail::checked(std::move(rule));
-        detail::validator{added.name}.require(!contains(added.name), "its name", "is taken: choose another, or call replace");
+        detail::validator{added.name}.require(!contains(added.name), "its name",
+                                              "is taken: choose another, or call replace");
         put(std::move(added));
     }
 
@@ -192,7 +197,8 @@ public:
     template <class Rule>
     void replace(Rule rule) {
         auto added = detail::checked(std::move(rule));
-        detail::validator{added.name}.require(contains(added.name), "no rule", "has this name, so none was replaced: call add");
+        detail::validator{added.name}.require(contains(added.name), "no rule",
+                                              "has this name, so none was replaced: call add");
         put(std::move(added));
     }
 

@@ -20,7 +20,8 @@ struct turn : rule_host<Rule> {
     bool resuming_split = false;
 
     template <class Step>
-    static constexpr bool has_screened = has<typename plan<Rule>::screened, Step> && plan<Rule>::template is_unique<Step>;
+    static constexpr bool has_screened =
+        has<typename plan<Rule>::screened, Step> && plan<Rule>::template is_unique<Step>;
 
     template <class Step>
     bool passed() const {
@@ -57,7 +58,8 @@ class attempt_matcher {
     static constexpr std::uint64_t everything = ~std::uint64_t{0};
 
 public:
-    explicit attempt_matcher(running_rule<Rule>& running) : running_(running), store_(running.root(), running.space.pool) {}
+    explicit attempt_matcher(running_rule<Rule>& running)
+        : running_(running), store_(running.root(), running.space.pool) {}
 
     template <class Event>
     VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
@@ -68,7 +70,8 @@ public:
             store_.find_waiting(event, passed, store_.partitions().vacant(), nullptr, guard_of(core), found);
             advance_across_keys(event, passed, found, core);
         } else {
-            running_.with_key(event, core, [&](coded<key> owner) VIGIL_INLINED { on_keyed(event, passed, owner, core); });
+            running_.with_key(event, core,
+                              [&](coded<key> owner) VIGIL_INLINED { on_keyed(event, passed, owner, core); });
         }
     }
 
@@ -77,13 +80,15 @@ public:
         store_.find_due(core.now, found);
         if constexpr (rule_plan::watches_views) {
             running_.watches.for_each_changed([&](coded<key> owner) VIGIL_INLINED {
-                store_.find_waiting(instant{}, everything, store_.partitions().find(owner), &owner, guard_of(core), found);
+                store_.find_waiting(instant{}, everything, store_.partitions().find(owner), &owner, guard_of(core),
+                                    found);
             });
         }
         advance_across_keys(instant{}, everything, found, core);
         if constexpr (opener_bits<instant> != 0) {
             running_.watches.for_each_changed([&](coded<key> owner) VIGIL_INLINED {
-                advance(instant{}, everything, owner, &store_.partitions().find(owner), candidates<attempt>{crowd_}, core);
+                advance(instant{}, everything, owner, &store_.partitions().find(owner), candidates<attempt>{crowd_},
+                        core);
             });
         }
     }
@@ -91,7 +96,9 @@ public:
     timestamp next_due() const { return store_.next_due(); }
     std::size_t pending(timestamp) const { return store_.size(); }
     std::size_t keys(timestamp) { return store_.partitions().size(); }
-    bool has_key(coded<key> owner, timestamp) { return !store_.partitions().is_vacant(store_.partitions().find(owner)); }
+    bool has_key(coded<key> owner, timestamp) {
+        return !store_.partitions().is_vacant(store_.partitions().find(owner));
+    }
     static void tidy(timestamp) {}
 
     void reserve(std::size_t attempts, std::size_t keys) {
@@ -116,7 +123,8 @@ private:
                 bool fits = !rule_plan::template is_unique<Step>;
                 if constexpr (rule_plan::template is_unique<Step>) {
                     guard_of(core)([&]() VIGIL_INLINED {
-                        fits = terms_hold<true>(find_node<Step>(running_.root()).condition, reading_only<typename Step::name>(event));
+                        fits = terms_hold<true>(find_node<Step>(running_.root()).condition,
+                                                reading_only<typename Step::name>(event));
                     });
                 }
                 passed |= fits ? rule_plan::template bit_of<Step> : 0;
@@ -136,7 +144,8 @@ private:
 
     template <class Event>
     VIGIL_INLINE void on_keyed(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
-        constexpr bool looks_up = rule_plan::can_wait && (opener_bits<Event> != 0 || store::template needs_partition_for<Event>);
+        constexpr bool looks_up =
+            rule_plan::can_wait && (opener_bits<Event> != 0 || store::template needs_partition_for<Event>);
         partition& home = looks_up ? store_.partitions().find(owner) : store_.partitions().vacant();
         candidates<attempt> found{crowd_};
         if constexpr (!takes_turns<Event>) {
@@ -148,7 +157,8 @@ private:
 
     // One key's attempts see the input, and then a fresh one does.
     template <class Input>
-    VIGIL_INLINE void advance(const Input& input, std::uint64_t passed, coded<key> owner, partition* home, const candidates<attempt>& found, engine_core& core) {
+    VIGIL_INLINE void advance(const Input& input, std::uint64_t passed, coded<key> owner, partition* home,
+                              const candidates<attempt>& found, engine_core& core) {
         const arrival_number arrival = ++arrivals_;
         const auto show = [&](attempt& waiting) VIGIL_INLINED {
             turn<Rule> now{{running_, core, &owner.key}, arrival, passed};
@@ -165,13 +175,15 @@ private:
             if ((passed & opener_bits<Input>) != 0 && may_open(*home)) try_to_open(input, now, owner, home);
         }
         if constexpr (rule_plan::can_wait) {
-            if (!drop_matched_keys() && home->count == 0 && !store_.partitions().is_vacant(*home)) store_.partitions().erase(*home);
+            if (!drop_matched_keys() && home->count == 0 && !store_.partitions().is_vacant(*home))
+                store_.partitions().erase(*home);
         }
     }
 
     // For a broadcast or an instant.
     template <class Input>
-    VIGIL_INLINE void advance_across_keys(const Input& input, std::uint64_t passed, const candidates<attempt>& found, engine_core& core) {
+    VIGIL_INLINE void advance_across_keys(const Input& input, std::uint64_t passed, const candidates<attempt>& found,
+                                          engine_core& core) {
         const arrival_number arrival = ++arrivals_;
         found.for_each([&](attempt& waiting) VIGIL_INLINED {
             partition& home = *waiting.home;
@@ -213,10 +225,12 @@ private:
 
     VIGIL_INLINE void settle(attempt& moved, outcome heard, turn<Rule>& now) {
         if (heard.pending()) {
-            if (!follows_its_elder(moved)) return store_.template file<false>(moved, *moved.home, agenda_of(moved, now), now.core);
+            if (!follows_its_elder(moved))
+                return store_.template file<false>(moved, *moved.home, agenda_of(moved, now), now.core);
         } else if (heard.completed()) {
             now.report_match(moved.bound);
-            if constexpr (policy == overlap::skip_past_match || policy == overlap::one_at_a_time) moved.home->served = arrivals_;
+            if constexpr (policy == overlap::skip_past_match || policy == overlap::one_at_a_time)
+                moved.home->served = arrivals_;
             // Other candidates may point at this key's attempts, so they all stay until the input is done.
             if (policy == overlap::skip_past_match) return matched_.push_back(moved.home);
         } else if constexpr (rule_plan::hears_failures) {
@@ -289,10 +303,13 @@ private:
         store_.admit(fresh, *home);
     }
 
-    VIGIL_INLINE auto agenda_of(attempt& moved, turn<Rule>& now) const { return store_.agenda_of(moved, root_context<false>(moved.bound, now)); }
+    VIGIL_INLINE auto agenda_of(attempt& moved, turn<Rule>& now) const {
+        return store_.agenda_of(moved, root_context<false>(moved.bound, now));
+    }
 
     bool is_full(engine_core& core) const {
-        if (store_.size() < running_.rule.most_pending) [[likely]] return false;
+        if (store_.size() < running_.rule.most_pending) [[likely]]
+            return false;
         running_.report_limit(core);
         return true;
     }

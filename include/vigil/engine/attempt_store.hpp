@@ -36,11 +36,12 @@ class attempt_store<Rule, types<Steps...>> {
     static constexpr bool has_timers = rule_plan::timers != 0;
 
     // Only a policy that drops a key's attempts needs to list them.
-    static constexpr bool has_siblings = Rule::policy == overlap::skip_past_match || Rule::policy == overlap::newest_only;
+    static constexpr bool has_siblings =
+        Rule::policy == overlap::skip_past_match || Rule::policy == overlap::newest_only;
 
     struct waiting_lists : local_part<Steps, !is_shared<Steps>>... {
         std::uint32_t count = 0;
-        [[no_unique_address]] only_if<has_siblings, hook_list> attempts;  // oldest first
+        [[no_unique_address]] only_if<has_siblings, hook_list> attempts;                       // oldest first
         [[no_unique_address]] only_if<Rule::policy != overlap::all, arrival_number> served{};  // by this input
     };
     using table = key_table<key, waiting_lists>;
@@ -79,10 +80,12 @@ public:
     static constexpr bool is_queue_for =
         (0 + ... + int{std::is_same_v<input_of<Steps>, Input>}) == 1 && !rule_plan::template is_broadcast<Input> &&
         ((!std::is_same_v<input_of<Steps>, Input> ||
-          (is_listed<Steps> && rule_plan::template is_unique<Steps> && !has<typename rule_plan::guards, Steps>)) && ...);
+          (is_listed<Steps> && rule_plan::template is_unique<Steps> && !has<typename rule_plan::guards, Steps>)) &&
+         ...);
 
     template <class Input>
-    static constexpr bool needs_partition_for = ((std::is_same_v<input_of<Steps>, Input> && !index_of<Steps>::finds_other_keys) || ...);
+    static constexpr bool needs_partition_for =
+        ((std::is_same_v<input_of<Steps>, Input> && !index_of<Steps>::finds_other_keys) || ...);
 
     attempt_store(const pattern_type& root, block_pool& pool) : root_(root), pool_(pool) {}
 
@@ -109,7 +112,8 @@ public:
     }
 
     VIGIL_INLINE void remove(attempt& ended) {
-        ((hook<Steps>(ended).linked() ? index<Steps>().erase(hook<Steps>(ended), local<Steps>(*ended.home)) : void()), ...);
+        ((hook<Steps>(ended).linked() ? index<Steps>().erase(hook<Steps>(ended), local<Steps>(*ended.home)) : void()),
+         ...);
         if constexpr (has_timers) timers_.cancel(ended);
         if constexpr (has_siblings) sibling_hook(ended).unlink();
         --ended.home->count;
@@ -136,10 +140,11 @@ public:
         }
     }
 
-    // Adds the attempts that an input may move. `passed` has a bit for each step that the input alone does not rule out.
+    // Adds the attempts that an input may move. `passed` has a bit for each step that the input alone does not rule
+    // out.
     template <class Input>
-    VIGIL_INLINE void find_waiting(const Input& input, std::uint64_t passed, partition& home, const coded<key>* owner, const auto& guard,
-                      candidates<attempt>& found) {
+    VIGIL_INLINE void find_waiting(const Input& input, std::uint64_t passed, partition& home, const coded<key>* owner,
+                                   const auto& guard, candidates<attempt>& found) {
         for_each_type<types<Steps...>>([&]<class Step>() VIGIL_INLINED {
             if constexpr (std::is_same_v<input_of<Step>, Input>) {
                 if ((passed & rule_plan::template bit_of<Step>) != 0) find_at<Step>(input, home, owner, guard, found);
@@ -162,7 +167,8 @@ public:
 
     VIGIL_INLINE void find_due([[maybe_unused]] timestamp now, [[maybe_unused]] candidates<attempt>& found) const {
         if constexpr (has_timers) {
-            timers_.for_each_due(now, [&](timer_hook& timer) VIGIL_INLINED { found.add(static_cast<attempt&>(timer)); });
+            timers_.for_each_due(now,
+                                 [&](timer_hook& timer) VIGIL_INLINED { found.add(static_cast<attempt&>(timer)); });
         }
     }
 
@@ -245,7 +251,8 @@ private:
     }
 
     template <class Step>
-    VIGIL_INLINE void find_at(const input_of<Step>& input, partition& home, const coded<key>* owner, const auto& guard, candidates<attempt>& found) {
+    VIGIL_INLINE void find_at(const input_of<Step>& input, partition& home, const coded<key>* owner, const auto& guard,
+                              candidates<attempt>& found) {
         const auto visit = [&](typename index_of<Step>::hook& member) VIGIL_INLINED {
             attempt& waiting = owner_of<attempt, Step>(member);
             if constexpr (index_of<Step>::finds_other_keys && !is_shared<Step>) {
@@ -258,7 +265,8 @@ private:
         } else {
             guard([&]() VIGIL_INLINED {
                 const auto probe = index_of<Step>::probe(find_node<Step>(root_), input);
-                if (is_known(probe)) index<Step>().find(local<Step>(home), is_shared<Step> ? 0 : owner->code, known(probe), visit);
+                if (is_known(probe))
+                    index<Step>().find(local<Step>(home), is_shared<Step> ? 0 : owner->code, known(probe), visit);
             });
         }
     }

@@ -37,7 +37,9 @@ public:
     // Fills the latest() and last(n) views that take these events. No attempt sees them, and the clock stays.
     template <class Input>
     void load(Input&& input) {
-        if (core().busy()) raise(error{error_kind::invalid_rule, core().acting_rule(), "load cannot be called from a callback; push instead"});
+        if (core().busy())
+            raise(error{error_kind::invalid_rule, core().acting_rule(),
+                        "load cannot be called from a callback; push instead"});
         for_each_event(input, [&](const auto& event) { rules().load(event, core()); });
         conclude();
     }
@@ -72,7 +74,8 @@ public:
 
     // Makes room in each rule, so that no event pays for growth.
     void reserve(std::size_t attempts, std::size_t keys) {
-        if (core().busy()) raise(error{error_kind::invalid_rule, core().acting_rule(), "reserve cannot be called from a callback"});
+        if (core().busy())
+            raise(error{error_kind::invalid_rule, core().acting_rule(), "reserve cannot be called from a callback"});
         rules().reserve(attempts, keys);
     }
 
@@ -121,7 +124,8 @@ private:
         } else if constexpr (event_range<Input> && !has<typename Rules::events, std::remove_const_t<Input>>) {
             for (const auto& each : input) {
                 for_each_event(each, visit);
-                if (core().unfinished) [[unlikely]] catch_up();
+                if (core().unfinished) [[unlikely]]
+                    catch_up();
             }
         } else {
             visit(input);
@@ -194,7 +198,8 @@ private:
     }
 
     void conclude() {
-        if (core().unfinished) [[unlikely]] finish();
+        if (core().unfinished) [[unlikely]]
+            finish();
     }
 
     [[gnu::noinline]] void finish() {

@@ -73,7 +73,9 @@ public:
 
     VIGIL_INLINE void for_each(const auto& visit) const {
         const crowd::entry* next = crowded_ ? room_.in_order() : nullptr;
-        const auto take_next = [&]() VIGIL_INLINED { return next != nullptr ? static_cast<Attempt*>(next++->attempt) : nullptr; };
+        const auto take_next = [&]() VIGIL_INLINED {
+            return next != nullptr ? static_cast<Attempt*>(next++->attempt) : nullptr;
+        };
         for (Attempt* each = crowded_ ? take_next() : first_; each != nullptr; each = take_next()) visit(*each);
     }
 

@@ -110,7 +110,8 @@ private:
     template <class Event>
     VIGIL_INLINE void match(const Event& event, engine_core& core) {
         if constexpr (can_share && !always_shares) {
-            if (!shared_.logic().usable()) [[unlikely]] return match_unshared(detached(event), core);
+            if (!shared_.logic().usable()) [[unlikely]]
+                return match_unshared(detached(event), core);
         }
         if constexpr (can_share) {
             shared_.on_event(event, core);
@@ -119,7 +120,9 @@ private:
         }
     }
 
-    [[gnu::noinline, gnu::flatten]] void match_unshared(const auto& event, engine_core& core) { attempts_.on_event(event, core); }
+    [[gnu::noinline, gnu::flatten]] void match_unshared(const auto& event, engine_core& core) {
+        attempts_.on_event(event, core);
+    }
 
     // Unless a step waits on them, views need no timer: they let events go just before they could be read.
     VIGIL_INLINE void let_go([[maybe_unused]] timestamp now) {
@@ -139,7 +142,8 @@ private:
         if constexpr (always_shares) {
             return use(shared_);
         } else if constexpr (can_share) {
-            if (shared_.logic().usable()) [[likely]] return use(shared_);
+            if (shared_.logic().usable()) [[likely]]
+                return use(shared_);
             return use(attempts_);
         } else {
             return use(attempts_);

@@ -27,7 +27,9 @@ public:
 
     explicit fixed_rules(Rules... rules) : detectors_(std::move(rules)...) {}
 
-    VIGIL_INLINE void for_each([[maybe_unused]] const auto& visit) { (visit(static_cast<cell<Is, Rules>&>(detectors_)), ...); }
+    VIGIL_INLINE void for_each([[maybe_unused]] const auto& visit) {
+        (visit(static_cast<cell<Is, Rules>&>(detectors_)), ...);
+    }
 
     template <class Event>
     VIGIL_INLINE void dispatch(const Event& event, engine_core& core) {
@@ -38,8 +40,9 @@ public:
 
     template <class Event>
     void load(const Event& event, engine_core& core) {
-        static_assert(for_type<Event, (has<typename plan<Rules>::loadable_events, Event> || ...)>,
-                      "no latest() or last(n) view takes this event type, so loading it would do nothing: push it instead.");
+        static_assert(
+            for_type<Event, (has<typename plan<Rules>::loadable_events, Event> || ...)>,
+            "no latest() or last(n) view takes this event type, so loading it would do nothing: push it instead.");
         for_each([&](auto& rule) { rule.load(event, core); });
     }
 
@@ -73,7 +76,8 @@ template <class... Rules>
 class engine : public detail::basic_engine<detail::fixed_rules_for<Rules...>> {
 public:
     explicit engine(Rules... rules)
-        : detail::basic_engine<detail::fixed_rules_for<Rules...>>(std::in_place, detail::checked(std::move(rules))...) {}
+        : detail::basic_engine<detail::fixed_rules_for<Rules...>>(std::in_place, detail::checked(std::move(rules))...) {
+    }
 };
 
 }  // namespace vigil

@@ -77,7 +77,8 @@ public:
     void erase(hook& member, local&) { chains_.erase(member); }
 
     VIGIL_INLINE void find(const local&, std::uint64_t key, const auto& probe, const auto& visit) {
-        for (hook* at = &chains_.find(combine_codes(key, split::code(probe))); at != &end_; at = &hash_chains::find_next(*at)) {
+        for (hook* at = &chains_.find(combine_codes(key, split::code(probe))); at != &end_;
+             at = &hash_chains::find_next(*at)) {
             visit(*at);
         }
     }
@@ -131,8 +132,10 @@ public:
     }
 
     VIGIL_INLINE static void find(const local& waiting, std::uint64_t, const auto& probe, const auto& visit) {
-        if (!split::reaches(probe, waiting.nearest)) [[likely]] return;
-        waiting.heap.for_each_reached([&](const target& threshold) VIGIL_INLINED { return split::reaches(probe, threshold); }, visit);
+        if (!split::reaches(probe, waiting.nearest)) [[likely]]
+            return;
+        waiting.heap.for_each_reached(
+            [&](const target& threshold) VIGIL_INLINED { return split::reaches(probe, threshold); }, visit);
     }
 
     static void reserve(std::size_t) {}
@@ -149,7 +152,8 @@ private:
 
 template <class Step, bool Unique>
 auto choose_index() {
-    constexpr index_kind kind = Unique ? index_term<decltype(Step::condition), typename Step::name>::kind : index_kind::none;
+    constexpr index_kind kind =
+        Unique ? index_term<decltype(Step::condition), typename Step::name>::kind : index_kind::none;
     if constexpr (kind == index_kind::none) {
         return std::type_identity<list_index>{};
     } else if constexpr (kind == index_kind::ordered) {

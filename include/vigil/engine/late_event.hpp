@@ -13,7 +13,11 @@ class late_event {
 public:
     template <class Event>
     late_event(const Event& event, timestamp time, timestamp now)
-        : event_(&event), type_(&detail::type_token<Event>), name_(detail::type_name<Event>()), time_(time), now_(now) {}
+        : event_(&event),
+          type_(&detail::type_token<Event>),
+          name_(detail::type_name<Event>()),
+          time_(time),
+          now_(now) {}
 
     timestamp time() const { return time_; }
     timestamp engine_time() const { return now_; }

@@ -22,12 +22,14 @@ inline constexpr bool is_simple = size_of<typename Placed::node::part_types> == 
 
 // A simple step that completes as it opens the attempt is never waited for.
 template <class Placed>
-using listeners_of = std::conditional_t<Placed::place::is(role::overheard) ||
-                                            (is_simple<Placed> && Placed::place::is(role::only_opens) && !Placed::node::has_timer),
-                                        types<>, ears_of<Placed>>;
+using listeners_of =
+    std::conditional_t<Placed::place::is(role::overheard) ||
+                           (is_simple<Placed> && Placed::place::is(role::only_opens) && !Placed::node::has_timer),
+                       types<>, ears_of<Placed>>;
 
 template <class Placed>
-using openers_of = std::conditional_t<is_simple<Placed> && Placed::node::can_open && Placed::place::opens_rule, ears_of<Placed>, types<>>;
+using openers_of = std::conditional_t<is_simple<Placed> && Placed::node::can_open && Placed::place::opens_rule,
+                                      ears_of<Placed>, types<>>;
 
 template <class Placed>
 using timers_of = types_if<Placed::node::has_timer, Placed>;
@@ -58,7 +60,8 @@ struct plan {
     using openers = distinct<flat_map<nodes, openers_of>>;
     using guards = flat_map<nodes, guards_of>;
     using watchers = flat_map<nodes, watchers_of>;
-    using view_reads = distinct<joined<flat_map<nodes, view_reads_of_node>, flat_map<typename Rule::action_types, view_reads_of>>>;
+    using view_reads =
+        distinct<joined<flat_map<nodes, view_reads_of_node>, flat_map<typename Rule::action_types, view_reads_of>>>;
 
     static constexpr std::size_t timers = size_of<flat_map<nodes, timers_of>>;
     static constexpr bool splits = size_of<flat_map<nodes, splitters_of>> != 0;
@@ -72,7 +75,8 @@ struct plan {
     // Each event of a burst opens an attempt that then collects the same events as the one before. Under
     // skip_past_match it can never win once their states are equal, and dropping it keeps a burst linear.
     static constexpr bool drops_followers = Rule::policy == overlap::skip_past_match && !hears_failures && !splits &&
-                                            size_of<flat_map<nodes, overlapping_openers_of>> != 0 && forgetful<pattern_type>;
+                                            size_of<flat_map<nodes, overlapping_openers_of>> != 0 &&
+                                            forgetful<pattern_type>;
 
     template <class Input>
     static constexpr bool is_broadcast = has<typename Rule::broadcast_types, Input>;
@@ -80,7 +84,8 @@ struct plan {
     template <class Input>
     using if_keyed = types_if<!is_instant<Input> && !is_broadcast<Input>, Input>;
     template <class Read>
-    using keyed_view_events = std::conditional_t<follows_rule<typename Read::view_type, fields>, events_viewed_by<Read>, types<>>;
+    using keyed_view_events =
+        std::conditional_t<follows_rule<typename Read::view_type, fields>, events_viewed_by<Read>, types<>>;
     template <class Read>
     using table_events = std::conditional_t<Read::view_type::window_type::timed, types<>, events_viewed_by<Read>>;
 
@@ -118,8 +123,9 @@ template <class Plan, class Event, class... Fields>
 auto check_keyed(types<Fields...>*) {
     static_assert(for_type<Event, !Plan::template is_broadcast<Event>>,
                   "a broadcast event has no key, so it has no row in this view: give the view by().");
-    static_assert(for_type<Event, (Fields::template covers<Event> && ...)>,
-                  "this event type lacks the rule's key: add its member to the field in per(...), or broadcast<T>() it.");
+    static_assert(
+        for_type<Event, (Fields::template covers<Event> && ...)>,
+        "this event type lacks the rule's key: add its member to the field in per(...), or broadcast<T>() it.");
 }
 
 template <class Plan, class... Reads>
@@ -136,7 +142,8 @@ auto check_rule() {
                   "a rule must say how it is keyed: add per(field), or global() for one partition in all.");
     if constexpr (has_key) {
         using rule_plan = plan<Rule>;
-        []<class... Steps, class... Events, class... Watchers>(types<Steps...>*, types<Events...>*, types<Watchers...>*) {
+        []<class... Steps, class... Events, class... Watchers>(types<Steps...>*, types<Events...>*,
+                                                               types<Watchers...>*) {
             (check_opener<rule_plan, Steps>(), ...);
             (check_keyed<rule_plan, Events>(static_cast<typename Rule::key_fields*>(nullptr)), ...);
             (check_watched<rule_plan>(static_cast<typename Watchers::node::watched_reads*>(nullptr)), ...);

@@ -30,7 +30,9 @@ struct rule_host {
     VIGIL_INLINE void guard(const auto& action) const { core.guard(running.space.name, action); }
     void fail(error_kind kind, const std::string& problem) const { core.fail(kind, running.space.name, problem); }
 
-    VIGIL_INLINE void report_match(const auto& bound) const { running.report_match(bound, core, detached(key()), sight); }
+    VIGIL_INLINE void report_match(const auto& bound) const {
+        running.report_match(bound, core, detached(key()), sight);
+    }
 
     void show_closed_batches() { sight = view_sight::closed; }
     bool has_turned_true(const void* condition) const { return running.watches.has_turned_true(condition, key()); }
@@ -106,7 +108,8 @@ struct running_rule {
     }
 
     template <class Frame>
-    [[gnu::noinline]] void report_failure(const Frame& bound, engine_core& core, const key& owner, cause why, std::string_view waiting_for) {
+    [[gnu::noinline]] void report_failure(const Frame& bound, engine_core& core, const key& owner, cause why,
+                                          std::string_view waiting_for) {
         const host at{*this, core, &owner};
         using visible = joined<typename pattern_type::binds_on_opening, as_optional<typename pattern_type::binds>>;
         const failure<scope<layer<visible>, frame_chain<const Frame>>, host> failed{{{bound}}, at, why, waiting_for};
@@ -136,7 +139,8 @@ private:
     void act(engine_core& core, const auto& call) {
         const acting_scope scope{core, space.name};
         hana::for_each(rule.actions, [&](auto& action) {
-            if (!silenced) attempt_to([&] { call(action); }, [&] { core.note_exception(error_kind::callback_threw, space.name); });
+            if (!silenced)
+                attempt_to([&] { call(action); }, [&] { core.note_exception(error_kind::callback_threw, space.name); });
         });
     }
 };

@@ -41,7 +41,8 @@ public:
                 running_.report_match(bound, core, table::key_of(*home), view_sight::open);
                 return Rule::policy == overlap::skip_past_match;
             });
-            if (room_left_ < 0) [[unlikely]] enforce_limit(*home, core);
+            if (room_left_ < 0) [[unlikely]]
+                enforce_limit(*home, core);
         });
     }
 

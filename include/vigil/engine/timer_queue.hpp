@@ -25,7 +25,8 @@ public:
     // For a timer that is in no queue. One that is due `never` stays out.
     VIGIL_INLINE void set(timer_hook& timer, timestamp due, block_pool& pool) {
         timer.due = due;
-        if (due == never) [[unlikely]] return;
+        if (due == never) [[unlikely]]
+            return;
         for (lane& each : lanes_) {
             if (each.latest <= due) [[likely]] {
                 each.latest = due;
@@ -54,12 +55,14 @@ public:
     // The timers stay set: their attempts are about to end, or to set them again.
     VIGIL_INLINE void for_each_due(timestamp now, const auto& visit) const {
         for (const lane& each : lanes_) {
-            for (list_hook* at = &each.timers.front(); !each.timers.is_end(*at) && as_timer(*at).due <= now; at = at->next) {
+            for (list_hook* at = &each.timers.front(); !each.timers.is_end(*at) && as_timer(*at).due <= now;
+                 at = at->next) {
                 visit(as_timer(*at));
             }
         }
         if (heap_.empty()) return;
-        heap_.for_each_reached([&](timestamp due) VIGIL_INLINED { return due <= now; }, [&](heap_hook& hook) VIGIL_INLINED { visit(as_timer(hook)); });
+        heap_.for_each_reached([&](timestamp due) VIGIL_INLINED { return due <= now; },
+                               [&](heap_hook& hook) VIGIL_INLINED { visit(as_timer(hook)); });
     }
 
     void reserve(block_pool& pool, std::size_t timers) { heap_.reserve(pool, timers); }
@@ -72,7 +75,9 @@ private:
 
     static timer_hook& as_timer(auto& hook) { return static_cast<timer_hook&>(hook); }
 
-    [[gnu::noinline]] void set_out_of_order(timer_hook& timer, block_pool& pool) { heap_.insert(timer, timer.due, pool); }
+    [[gnu::noinline]] void set_out_of_order(timer_hook& timer, block_pool& pool) {
+        heap_.insert(timer, timer.due, pool);
+    }
 
     std::array<lane, Lanes> lanes_;
     indexed_heap<timestamp, std::less<>> heap_;

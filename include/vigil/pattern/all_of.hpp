@@ -19,7 +19,8 @@ struct all_of_pattern : pattern_base<all_of_pattern<Branches...>, Branches...> {
     using state = part_states<state_of<Branches>...>;
 
     template <class Place, std::size_t I>
-    using place_of = typename Place::template part<0, (one_opener && nth<I, Branches...>::can_open ? 0 : role::only_opens)>;
+    using place_of =
+        typename Place::template part<0, (one_opener && nth<I, Branches...>::can_open ? 0 : role::only_opens)>;
 
     // An expression, or a callable that takes the match.
     template <class Test>
@@ -40,7 +41,8 @@ struct all_of_pattern : pattern_base<all_of_pattern<Branches...>, Branches...> {
 
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         for (std::size_t i = 0; i < sizeof...(Branches); ++i) s.set_live(i);
-        return gather(s, cx, [](const auto& branch, auto& own, const auto& inside) { return branch.on_start(own, inside); });
+        return gather(s, cx,
+                      [](const auto& branch, auto& own, const auto& inside) { return branch.on_start(own, inside); });
     }
 
     VIGIL_INLINE outcome on_input(state& s, const auto& input, const auto& cx) const {

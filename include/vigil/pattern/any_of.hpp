@@ -24,7 +24,8 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
             s.set_live(I);
             s.template get<I>().bound.clear();
         });
-        return race(s, cx, [](const auto& branch, auto& own, const auto& inside) { return branch.on_start(own, inside); });
+        return race(s, cx,
+                    [](const auto& branch, auto& own, const auto& inside) { return branch.on_start(own, inside); });
     }
 
     VIGIL_INLINE outcome on_input(state& s, const auto& input, const auto& cx) const {

@@ -78,7 +78,8 @@ struct consecutive_pattern<types<Choices...>, Steps...>
     template <class Place, std::size_t Step>
     using place_of_step = typename Place::in_new_frame::template seeing<
         joined<binds_of_first<Step, Steps...>, typename nth<Step, Steps...>::binds_early>>::
-        template part<role::overheard | (Step + 1 < step_count ? role::followed : 0), (Step > 0 ? role::opening : role::only_opens)>;
+        template part<role::overheard | (Step + 1 < step_count ? role::followed : 0),
+                      (Step > 0 ? role::opening : role::only_opens)>;
 
     template <class Place, std::size_t Choice>
     using place_of = place_of_step<Place, step_of[Choice]>;
@@ -150,8 +151,9 @@ public:
             s.paths = std::move(extended);
             if (s.paths.empty()) return s.anchored ? outcome::abandonment() : outcome::waiting();
             if (s.paths.size() > most_readings) {
-                cx.host.fail(error_kind::attempt_limit, "a consecutive has more than 100,000 readings of one run, so "
-                                                        "its attempt was ended; make its steps exclude each other");
+                cx.host.fail(error_kind::attempt_limit,
+                             "a consecutive has more than 100,000 readings of one run, so "
+                             "its attempt was ended; make its steps exclude each other");
                 return outcome::failure(cause::error);
             }
             s.anchored = s.anchored || Context::opening;
@@ -176,7 +178,8 @@ private:
     bool extend(path& from, const auto& input, buffer<path>& extended, const auto& cx) const {
         std::uint64_t fitting = 0;
         for_each_index<choice_count>([&]<std::size_t C> {
-            if (can_reach(from, step_of[C]) && cx.template part<C>(*this, from.bound).fits(this->template part<C>(), input)) {
+            if (can_reach(from, step_of[C]) &&
+                cx.template part<C>(*this, from.bound).fits(this->template part<C>(), input)) {
                 fitting |= std::uint64_t{1} << C;
             }
         });
@@ -202,8 +205,8 @@ private:
     static bool is_outranked(const path& next, const buffer<path>& earlier) {
         if constexpr ((recalled<typename Choices::name> && ...)) return false;
         return std::ranges::any_of(earlier, [&](const path& rival) {
-            return rival.step == next.step && rival.done == next.done && (!start_matters || rival.start == next.start) &&
-                   (reads_alike<Choices>(rival, next) && ...);
+            return rival.step == next.step && rival.done == next.done &&
+                   (!start_matters || rival.start == next.start) && (reads_alike<Choices>(rival, next) && ...);
         });
     }
 
@@ -212,7 +215,8 @@ private:
         const auto& ours = slot_of<typename Choice::name>(a.bound);
         const auto& theirs = slot_of<typename Choice::name>(b.bound);
         // The events of a step with one choice are adjacent, so the last and their number tell them all.
-        const bool adjacent = choices_in[step_of[index_in<types<Choices...>, Choice>]] == 1 || ours.events().size() <= 1;
+        const bool adjacent =
+            choices_in[step_of[index_in<types<Choices...>, Choice>]] == 1 || ours.events().size() <= 1;
         return !recalled<typename Choice::name> ||
                (adjacent && ours.arrival() == theirs.arrival() && ours.events().size() == theirs.events().size());
     }
@@ -228,7 +232,8 @@ template <class... Steps>
                   "unless on the whole.");
     if constexpr (valid) {
         using run = detail::consecutive_pattern<detail::joined<typename detail::run_step<Steps>::choices...>, Steps...>;
-        const auto events = boost::hana::flatten(boost::hana::make_basic_tuple(detail::run_step<Steps>::events(steps)...));
+        const auto events =
+            boost::hana::flatten(boost::hana::make_basic_tuple(detail::run_step<Steps>::events(steps)...));
         return boost::hana::unpack(events, [&](const auto&... choices) {
             return run{{detail::run_step<Steps>::rounds(steps)...}, choices...};
         });

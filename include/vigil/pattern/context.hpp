@@ -59,7 +59,9 @@ struct context {
         if constexpr (std::is_same_v<Input, typename Step::name::event>) {
             const auto tested = reading_of(candidate<typename Step::name>{input});
             if constexpr (Host::template has_screened<Step>) {
-                host.guard([&]() VIGIL_INLINED { result = host.template passed<Step>() && terms_hold<false>(step.condition, tested); });
+                host.guard([&]() VIGIL_INLINED {
+                    result = host.template passed<Step>() && terms_hold<false>(step.condition, tested);
+                });
             } else {
                 host.guard([&]() VIGIL_INLINED { result = is_true(step.condition.eval(tested)); });
             }

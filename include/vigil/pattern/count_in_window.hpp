@@ -67,7 +67,8 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
             for (const event& counted : s.window.newest(count)) cx.bind(this->part(), counted);
             return outcome::completion().binding();
         } else {
-            return s.anchored && has_come(s.window.first_deadline(), input, cx) ? outcome::abandonment() : outcome::waiting();
+            return s.anchored && has_come(s.window.first_deadline(), input, cx) ? outcome::abandonment()
+                                                                                : outcome::waiting();
         }
     }
 
@@ -92,7 +93,9 @@ public:
     explicit shared_count(const whole& counted)
         : pattern_(counted), needed_(static_cast<std::uint32_t>(counted.needed)), length_(counted.span.length) {}
 
-    VIGIL_INLINE bool screen(const auto& input, const auto& cx) const { return cx.part(pattern_).fits(pattern_.part(), input); }
+    VIGIL_INLINE bool screen(const auto& input, const auto& cx) const {
+        return cx.part(pattern_).fits(pattern_.part(), input);
+    }
     static bool could_open(const auto&, const auto&) { return true; }
 
     VIGIL_INLINE void make_room(row& window, const event&, timestamp now, block_pool& pool) const {
@@ -123,8 +126,8 @@ private:
 template <class Span, class Step>
 [[nodiscard]] constexpr auto count_in_window(std::integral auto count, Span span, Step step) {
     static_assert(detail::is_event_step<Step>, "count_in_window takes a lone event: use repeat for a larger pattern.");
-    return detail::count_pattern<detail::span_for<Span>, Step>{detail::to_int64(count), detail::as_span(std::move(span)),
-                                                               std::move(step)};
+    return detail::count_pattern<detail::span_for<Span>, Step>{detail::to_int64(count),
+                                                               detail::as_span(std::move(span)), std::move(step)};
 }
 
 }  // namespace vigil

@@ -27,7 +27,8 @@ template <class Branch, class Condition, class... Events>
 using closer_of = decltype(closer<Condition, Events...>(std::declval<Branch>(), std::declval<Condition>()));
 
 template <expression Condition, pattern... Events>
-struct joint_pattern : pattern_base<joint_pattern<Condition, Events...>, Events..., closer_of<Events, Condition, Events...>...> {
+struct joint_pattern
+    : pattern_base<joint_pattern<Condition, Events...>, Events..., closer_of<Events, Condition, Events...>...> {
     static constexpr std::size_t branches = sizeof...(Events);
 
     using binds = joined<typename Events::binds...>;
@@ -35,8 +36,9 @@ struct joint_pattern : pattern_base<joint_pattern<Condition, Events...>, Events.
     using state = part_states<state_of<Events>...>;
 
     template <class Place, std::size_t I>
-    using place_of = std::conditional_t<(I < branches), typename Place::template part<0, role::only_opens>,
-                                        typename Place::template seeing<binds>::template part<role::stand_in, role::opening>>;
+    using place_of =
+        std::conditional_t<(I < branches), typename Place::template part<0, role::only_opens>,
+                           typename Place::template seeing<binds>::template part<role::stand_in, role::opening>>;
 
     Condition condition;
 
@@ -61,7 +63,8 @@ struct joint_pattern : pattern_base<joint_pattern<Condition, Events...>, Events.
     VIGIL_INLINE outcome on_input(state& s, const auto& input, const Context& cx) const {
         const state before = s;
         before.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
-            if (this->template part<I>().on_input(s.template get<I>(), input, cx.template part<I>(*this)).bound()) s.end(I);
+            if (this->template part<I>().on_input(s.template get<I>(), input, cx.template part<I>(*this)).bound())
+                s.end(I);
         });
         if (s.any_live()) return outcome::waiting().binding(s != before);
         if (cx.template at<typename Context::place::template seeing<binds>>().holds(condition)) {

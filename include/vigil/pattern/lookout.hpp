@@ -24,8 +24,8 @@ struct lookout {
     using overhears = inputs_of<Forbidden>;
 
     template <class Place>
-    using place_in = typename Place::in_new_frame::template part<role::forbidden | role::overheard | role::opening,
-                                                                 role::in_round>;
+    using place_in =
+        typename Place::in_new_frame::template part<role::forbidden | role::overheard | role::opening, role::in_round>;
 
     static void start(state& searches) { searches.clear(); }
 

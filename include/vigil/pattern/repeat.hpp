@@ -30,16 +30,18 @@ auto check_rounds() {
     constexpr bool opens_with_maybe = Counts == counted::maybe && Place::is(role::may_open);
     static_assert(in_step<Step, !opens_with_maybe>,
                   "a pattern cannot open with maybe: start it with a step that must happen.");
-    static_assert(in_step<Step, opens_with_maybe || Place::is(role::followed) || Counts == counted::at_least ||
-                                    Counts == counted::exactly>,
-                  "with no step directly after it a repetition stops at its minimum: give it times(n), or use collect.");
+    static_assert(
+        in_step < Step,
+        opens_with_maybe || Place::is(role::followed) || Counts == counted::at_least || Counts == counted::exactly >,
+        "with no step directly after it a repetition stops at its minimum: give it times(n), or use collect.");
 }
 
 template <class Place>
 void validate_rounds(const round_limits& rounds, const validator& valid) {
     const bool may_be_empty = Place::is(role::followed) && !Place::is(role::may_open);
     valid.require(rounds.least >= 0 && rounds.most > 0, "repeat", "needs a positive count");
-    valid.require(rounds.least > 0 || may_be_empty, "at_least(0)", "needs a step before it and a step directly after it");
+    valid.require(rounds.least > 0 || may_be_empty, "at_least(0)",
+                  "needs a step before it and a step directly after it");
     valid.require(rounds.most >= rounds.least, "repeat", "has a maximum below its minimum");
 }
 
@@ -72,7 +74,8 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
     [[nodiscard]] constexpr auto at_least(std::integral auto count) const
         requires(!once)
     {
-        constexpr counted now = Counts == counted::no || Counts == counted::at_least ? counted::at_least : counted::at_most;
+        constexpr counted now =
+            Counts == counted::no || Counts == counted::at_least ? counted::at_least : counted::at_most;
         return repeat_pattern<Round, now>{this->part(), {to_int64(count), rounds.most}};
     }
 

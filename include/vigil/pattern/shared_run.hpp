@@ -86,7 +86,8 @@ public:
         key.earlier.truncate(key.earlier.size() & (0U - std::uint32_t{going_on != 0}));
         std::destroy_at(&key.last());
         std::construct_at(&key.last(), input, going_on | starting | starting * opened, seen.choices);
-        if (((going_on | starting) & automaton_.end()) != 0) [[unlikely]] finish(key, cx.pool(), complete);
+        if (((going_on | starting) & automaton_.end()) != 0) [[unlikely]]
+            finish(key, cx.pool(), complete);
     }
 
     std::size_t pending(const row& key, timestamp) const {
@@ -125,7 +126,9 @@ private:
         return seen;
     }
 
-    static bool begins(const entry& at, positions live) { return (at.taken & opened) != 0 && (live & automaton::start) != 0; }
+    static bool begins(const entry& at, positions live) {
+        return (at.taken & opened) != 0 && (live & automaton::start) != 0;
+    }
 
     // Visits the entries from last to first, each with those of its positions that lead to `goal` at the last.
     void walk_back(const row& key, positions goal, const auto& visit) const {
@@ -141,7 +144,8 @@ private:
     // Lets go of the entries before the oldest pending attempt.
     void drop_ended(row& key) const {
         std::uint32_t oldest = key.earlier.size();
-        walk_back(key, ~opened, [&](std::uint32_t at, positions live) { oldest = begins(key[at], live) ? at : oldest; });
+        walk_back(key, ~opened,
+                  [&](std::uint32_t at, positions live) { oldest = begins(key[at], live) ? at : oldest; });
         key.earlier.drop_front(oldest);
     }
 

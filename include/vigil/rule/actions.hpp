@@ -82,8 +82,9 @@ struct otherwise_action : action_base {
             std::invoke(function.get(), failed);
         } else {
             constexpr bool takes_cause = std::is_invocable_v<Function&, const Failure&, decltype(failed.cause())>;
-            static_assert(takes_cause,
-                          "otherwise needs a callable that takes the attempt: write [](const auto& m, cause why) { ... }.");
+            static_assert(
+                takes_cause,
+                "otherwise needs a callable that takes the attempt: write [](const auto& m, cause why) { ... }.");
             if constexpr (takes_cause) std::invoke(function.get(), failed, failed.cause());
         }
     }
@@ -109,9 +110,11 @@ struct emit_action : action_base {
 
     template <class Match>
     void on_match(const Match& found, engine_core& core) {
-        constexpr bool makes_events = requires { requires !std::is_void_v<std::invoke_result_t<Function&, const Match&>>; };
-        static_assert(makes_events,
-                      "emit needs a callable that turns the match into an event, an optional one or a range: return one.");
+        constexpr bool makes_events =
+            requires { requires !std::is_void_v<std::invoke_result_t<Function&, const Match&>>; };
+        static_assert(
+            makes_events,
+            "emit needs a callable that turns the match into an event, an optional one or a range: return one.");
         if constexpr (makes_events) post_each(std::invoke(function.get(), found), core);
     }
 };

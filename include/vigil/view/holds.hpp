@@ -66,11 +66,13 @@ struct holds_pattern : pattern_base<holds_pattern<Condition, Span>> {
 
     template <class Place>
     static auto check() {
-        static_assert(size_of<watched_reads> != 0, "holds needs a condition on views: to test an event, use its where.");
+        static_assert(size_of<watched_reads> != 0,
+                      "holds needs a condition on views: to test an event, use its where.");
         static_assert(has_timer || !Place::is(role::in_round),
                       "holds(c) in a round would complete again and again: give it a duration, as in holds(c, 1s).");
         []<class... Reads>(types<Reads...>*) {
-            static_assert(!(leaf_views<Reads>::earlier || ...), "holds tests no event, so it has no earlier(): leave it out.");
+            static_assert(!(leaf_views<Reads>::earlier || ...),
+                          "holds tests no event, so it has no earlier(): leave it out.");
         }(static_cast<watched_reads*>(nullptr));
         check_expression<Condition, Place, void>();
         Span::template check<Place>();

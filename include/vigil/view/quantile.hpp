@@ -44,7 +44,8 @@ public:
         const double low = at_rank(below);
         if (rank == below) return low;
         const double high = at_rank(below + 1);
-        return std::isfinite(high - low) ? std::lerp(low, high, rank - below) : low * (below + 1 - rank) + high * (rank - below);
+        return std::isfinite(high - low) ? std::lerp(low, high, rank - below)
+                                         : low * (below + 1 - rank) + high * (rank - below);
     }
 
 private:
@@ -61,7 +62,9 @@ private:
 
     std::size_t side_for(index at, Value value) const { return nodes_[at].value < value ? 1 : 0; }
 
-    void recount(node& parent) { parent.size = parent.copies + nodes_[parent.child[0]].size + nodes_[parent.child[1]].size; }
+    void recount(node& parent) {
+        parent.size = parent.copies + nodes_[parent.child[0]].size + nodes_[parent.child[1]].size;
+    }
 
     index insert(index at, Value value) {
         if (at == none) {

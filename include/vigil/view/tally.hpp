@@ -13,9 +13,10 @@ struct column {
     using aggregate = Aggregate;
     using values = tuple<typename common_field<Fields, Events>::type...>;
 
-    static constexpr bool removable = requires(Aggregate& target, const known_type<typename common_field<Fields, Events>::type>&... each) {
-        target.remove(each...);
-    };
+    static constexpr bool removable =
+        requires(Aggregate& target, const known_type<typename common_field<Fields, Events>::type>&... each) {
+            target.remove(each...);
+        };
     static constexpr bool can_slide = removable || requires(Aggregate& target) { target.merge(target); };
 
     static values read([[maybe_unused]] const auto& event) {
@@ -56,12 +57,17 @@ struct sample_of : values_cell<Columns>... {};
 template <class... Columns>
 struct summary_of : aggregate_cell<Columns>... {
     VIGIL_INLINE void add([[maybe_unused]] const auto& sample, [[maybe_unused]] block_pool& pool) {
-        (Columns::add(aggregate_cell<Columns>::aggregate, static_cast<const values_cell<Columns>&>(sample).values, pool), ...);
+        (Columns::add(aggregate_cell<Columns>::aggregate, static_cast<const values_cell<Columns>&>(sample).values,
+                      pool),
+         ...);
     }
     VIGIL_INLINE void remove([[maybe_unused]] const auto& sample) {
-        (Columns::remove(aggregate_cell<Columns>::aggregate, static_cast<const values_cell<Columns>&>(sample).values), ...);
+        (Columns::remove(aggregate_cell<Columns>::aggregate, static_cast<const values_cell<Columns>&>(sample).values),
+         ...);
     }
-    void merge(const summary_of& later) { (aggregate_cell<Columns>::aggregate.merge(static_cast<const aggregate_cell<Columns>&>(later).aggregate), ...); }
+    void merge(const summary_of& later) {
+        (aggregate_cell<Columns>::aggregate.merge(static_cast<const aggregate_cell<Columns>&>(later).aggregate), ...);
+    }
 };
 
 // Only a window that slides takes values out one by one.

@@ -43,7 +43,8 @@ struct view_read : leaf<view_read<View, Column, Arguments...>> {
 
     VIGIL_INLINE auto eval(const auto& reading) const {
         constexpr bool has_views = requires { reading.host.views(); };
-        static_assert(has_views, "a copied match has no views: read the aggregate in the callback, and keep its value.");
+        static_assert(has_views,
+                      "a copied match has no views: read the aggregate in the callback, and keep its value.");
         if constexpr (sizeof...(Arguments) == 0) {
             return reading.host.views().template read<Column>(view, reading);
         } else {
@@ -167,8 +168,9 @@ private:
         if constexpr (std::is_same_v<Window, no_window>) {
             return constant{0};
         } else {
-            static_assert(for_type<typename Column::aggregate, !Window::slides || Column::can_slide>,
-                          "an aggregate in a sliding window must let values go: give it remove(value) or merge(later).");
+            static_assert(
+                for_type < typename Column::aggregate, !Window::slides || Column::can_slide >,
+                "an aggregate in a sliding window must let values go: give it remove(value) or merge(later).");
             return view_read<basic_view, Column, Arguments...>{*this, arguments...};
         }
     }
@@ -184,9 +186,11 @@ inline constexpr bool reads_own_event_only<event_step<Name, Condition>> = Condit
 // Several steps make one view of all the events that fit any of them.
 template <class... Steps>
 [[nodiscard]] constexpr auto view(Steps... steps) {
-    static_assert(sizeof...(Steps) > 0 && (detail::reads_own_event_only<Steps> && ...),
-                  "a view takes lone events whose conditions read only the event: move the rest to the rule's pattern.");
-    return detail::basic_view<detail::no_window, detail::rule_key, false, Steps...>{detail::tuple<Steps...>{steps...}, {}};
+    static_assert(
+        sizeof...(Steps) > 0 && (detail::reads_own_event_only<Steps> && ...),
+        "a view takes lone events whose conditions read only the event: move the rest to the rule's pattern.");
+    return detail::basic_view<detail::no_window, detail::rule_key, false, Steps...>{detail::tuple<Steps...>{steps...},
+                                                                                    {}};
 }
 
 template <class... Steps>

@@ -13,7 +13,8 @@ using view_of_read = types<typename Read::view_type>;
 
 // Whether a view has a row per key of a rule that is keyed on these fields.
 template <class View, class Fields>
-inline constexpr bool follows_rule = std::is_same_v<typename View::key_fields, rule_key> || std::is_same_v<typename View::key_fields, Fields>;
+inline constexpr bool follows_rule =
+    std::is_same_v<typename View::key_fields, rule_key> || std::is_same_v<typename View::key_fields, Fields>;
 
 // Views of one type can still differ, in their durations or thresholds. The first is held inline.
 template <class Store>
@@ -36,13 +37,15 @@ public:
 
     // NOLINTBEGIN(*-unchecked-optional-access): a family exists only for a view that was included
     VIGIL_INLINE const member& get(const auto& view) const {
-        if (first_->view().same_as(view)) [[likely]] return *first_;
+        if (first_->view().same_as(view)) [[likely]]
+            return *first_;
         return get_other(view);
     }
 
     VIGIL_INLINE void for_each(const auto& visit) {
         visit(*first_);
-        for (member* each = first_->twin.get(); each != nullptr; each = each->twin.get()) [[unlikely]] visit(*each);
+        for (member* each = first_->twin.get(); each != nullptr; each = each->twin.get()) [[unlikely]]
+            visit(*each);
     }
 
 private:
@@ -54,7 +57,9 @@ private:
 
     [[gnu::noinline]] const member& get_other(const auto& view) const {
         const member* const found = find(view);
-        if (found == nullptr) raise<std::logic_error>("this view is not one that the rule keeps; name it in the pattern, or in keep(...)");
+        if (found == nullptr)
+            raise<std::logic_error>(
+                "this view is not one that the rule keeps; name it in the pattern, or in keep(...)");
         return *found;
     }
     // NOLINTEND(*-unchecked-optional-access)
@@ -92,7 +97,8 @@ public:
         family_of<typename Read::view_type>().include(read.view, space);
     }
 
-    // An earlier() view takes an event once the attempts have seen it. `changed` hears of each key of the rule whose row changes.
+    // An earlier() view takes an event once the attempts have seen it. `changed` hears of each key of the rule whose
+    // row changes.
     template <bool Earlier, class Event>
     VIGIL_INLINE void take(const Event& event, engine_core& core, const auto& changed) {
         for_each_store([&]<class View>(View*, auto& store) VIGIL_INLINED {
@@ -157,8 +163,9 @@ public:
 
     template <class Column, class View, class Reading>
     VIGIL_INLINE auto read(const View& view, const Reading& reading, const auto&... arguments) const {
-        static_assert(has<views, View>,
-                      "the rule does not keep this view: read it in the pattern, or name it with keep(...) on the rule.");
+        static_assert(
+            has<views, View>,
+            "the rule does not keep this view: read it in the pattern, or name it with keep(...) on the rule.");
         if constexpr (has<views, View>) {
             const auto& store = family_of<View>().get(view);
             const auto read_row = [&](const auto* key) VIGIL_INLINED {
@@ -187,8 +194,9 @@ private:
         constexpr bool can_look_up = []<class... Bindings>(types<Bindings...>*) {
             return (Keys::template covers<typename Bindings::name::event> || ...);
         }(static_cast<typename Reading::layers::all*>(nullptr));
-        static_assert(can_look_up,
-                      "no event here has the fields that this view is keyed by: add the step's type to the field in by(...).");
+        static_assert(
+            can_look_up,
+            "no event here has the fields that this view is keyed by: add the step's type to the field in by(...).");
 
         std::optional<typename Keys::key> key;
         arrival_number newest = 0;

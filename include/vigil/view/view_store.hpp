@@ -83,9 +83,7 @@ public:
                 target.receipts.push(space_.pool, row_tally::receipt_for(std::move(sample)));
             }
             changed(table::coded_key_of(target));
-            target.late.for_each([&](late_column& column) VIGIL_INLINED {
-                push_late(column, detached(event), core);
-            });
+            target.late.for_each([&](late_column& column) VIGIL_INLINED { push_late(column, detached(event), core); });
         });
     }
 
@@ -95,7 +93,8 @@ public:
         if constexpr (by_time) {
             constexpr std::uint32_t lookahead = 8;  // the rows of cold keys have left the cache by now
             for (; !departures_.empty() && departures_.front().due <= now; departures_.pop()) {
-                if (departures_.size() > lookahead) __builtin_prefetch(&departures_[departures_.head() + lookahead].from->size);
+                if (departures_.size() > lookahead)
+                    __builtin_prefetch(&departures_[departures_.head() + lookahead].from->size);
                 row& source = *departures_.front().from;
                 changed(table::coded_key_of(source));
                 pop(source, departures_.front().values);
@@ -104,7 +103,8 @@ public:
         } else if constexpr (by_batch) {
             closed_ = true;
             next_due_ = never;
-            for (auto at = departures_.head(); at != departures_.tail(); ++at) changed(table::coded_key_of(*departures_[at].from));
+            for (auto at = departures_.head(); at != departures_.tail(); ++at)
+                changed(table::coded_key_of(*departures_[at].from));
         }
     }
 
@@ -118,7 +118,8 @@ public:
     // Null stands for a row that cannot be looked up.
     template <class Column>
     VIGIL_INLINE auto read(const key* owner, view_sight sight, const auto&... arguments) const {
-        const bool hidden = owner == nullptr || sight == view_sight::nothing || (by_batch && closed_ && sight == view_sight::open);
+        const bool hidden =
+            owner == nullptr || sight == view_sight::nothing || (by_batch && closed_ && sight == view_sight::open);
         const row& found = hidden ? rows_.vacant() : find({*owner});
         if constexpr (has<types<Columns...>, Column>) {
             return found.aggregates.template value<Column>(arguments...);
@@ -141,7 +142,8 @@ private:
 
     VIGIL_INLINE row& row_for(coded<key> owner) {
         row* found = &rows_.find(owner);
-        if (rows_.is_vacant(*found)) [[unlikely]] found = &add_row(detached(owner.key));
+        if (rows_.is_vacant(*found)) [[unlikely]]
+            found = &add_row(detached(owner.key));
         last_taken_ = found;
         return *found;
     }

@@ -17,7 +17,9 @@ struct time_window {
     std::chrono::nanoseconds length;
 
     timestamp leaves_at(timestamp now) const { return later_by(now, length); }
-    void validate(const validator& valid) const { valid.require(length.count() > 0, "last", "needs a positive duration"); }
+    void validate(const validator& valid) const {
+        valid.require(length.count() > 0, "last", "needs a positive duration");
+    }
     bool operator==(const time_window&) const = default;
 };
 
@@ -52,7 +54,9 @@ struct batch_window {
         const std::chrono::nanoseconds past = now.time_since_epoch() % length;
         return later_by(now, past.count() < 0 ? -past : length - past);
     }
-    void validate(const validator& valid) const { valid.require(length.count() > 0, "batch", "needs a positive duration"); }
+    void validate(const validator& valid) const {
+        valid.require(length.count() > 0, "batch", "needs a positive duration");
+    }
     bool operator==(const batch_window&) const = default;
 };
 
