@@ -1,4 +1,5 @@
 add_subdirectory(record)
+add_subdirectory(reference)
 
 vigil_add_misuse_tests(misuse)
 
