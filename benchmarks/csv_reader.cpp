@@ -22,7 +22,7 @@ namespace {
 using namespace vigil::record;
 using std::filesystem::path;
 
-vigil::timestamp from_seconds(double seconds) { return vigil::timestamp{vigil::duration{std::llround(seconds * 1e9)}}; }
+vigil::timestamp from_seconds(double seconds) { return vigil::timestamp{std::chrono::nanoseconds{std::llround(seconds * 1e9)}}; }
 
 // LOBSTER's rows: a decimal time and five integers.
 struct Order {

@@ -1,4 +1,4 @@
 // What a project outside the checkout builds against vigil::vigil.
 #include <vigil/vigil.hpp>
 
-int main() { return vigil::timestamp{}.time_since_epoch() == vigil::duration::zero() ? 0 : 1; }
+int main() { return vigil::timestamp{}.time_since_epoch() == std::chrono::nanoseconds::zero() ? 0 : 1; }

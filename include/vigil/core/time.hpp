@@ -6,8 +6,7 @@
 
 namespace vigil {
 
-using duration = std::chrono::nanoseconds;
-using timestamp = std::chrono::sys_time<duration>;
+using timestamp = std::chrono::sys_time<std::chrono::nanoseconds>;
 
 namespace detail {
 

@@ -12,6 +12,7 @@ namespace {
 
 using std::chrono::hours;
 using std::chrono::minutes;
+using std::chrono::nanoseconds;
 using std::chrono::seconds;
 
 // A mistake is remembered rather than returned, which lets the grammar below read straight through.
@@ -48,10 +49,10 @@ public:
 
     unsigned one_or_two_digits() { return number(digits_ahead() == 1 ? 1 : 2); }
 
-    duration fraction_of_second() {
+    nanoseconds fraction_of_second() {
         const std::size_t digits = digits_ahead();
         const std::size_t kept = std::min<std::size_t>(digits, 9);
-        const duration value{number(kept) * detail::powers_of_ten[9 - kept]};
+        const nanoseconds value{number(kept) * detail::powers_of_ten[9 - kept]};
         rest_.remove_prefix(digits - kept);
         return value;
     }
@@ -81,7 +82,7 @@ std::optional<timestamp> read_date(scanner& in, date_order order) {
     return day_first ? day_first : month_first;
 }
 
-duration read_time_of_day(scanner& in) {
+nanoseconds read_time_of_day(scanner& in) {
     const std::size_t digits = in.digits_ahead();
     const bool compact = digits > 2;
     in.require(!compact || digits == 4 || digits % 3 == 0);  // HHMM, or HHMMSS and whole groups of decimals
@@ -90,7 +91,7 @@ duration read_time_of_day(scanner& in) {
     in.require(compact || in.skip_one_of(":"));
     const unsigned minute = in.number(2);
     unsigned second = 0;
-    duration fraction{};
+    nanoseconds fraction{};
     if (compact ? digits > 4 : in.skip_one_of(":")) {
         second = in.number(2);
         if (digits > 6 || in.skip_one_of(".,")) fraction = in.fraction_of_second();
@@ -124,7 +125,7 @@ std::optional<minutes> read_utc_offset(scanner& in) {
 std::optional<timestamp> date_time::parse(std::string_view text) const {
     scanner in{text};
     const auto midnight = read_date(in, order);
-    duration time_of_day{};
+    nanoseconds time_of_day{};
     if (!in.at_end()) {
         in.skip_one_of("Tt -");
         time_of_day = read_time_of_day(in);

@@ -15,7 +15,7 @@ std::optional<timestamp> time_pattern::parse(std::string_view text) const {
     stream.imbue(std::locale::classic());
 
     // Into fields rather than a time point, which would wrap around for a year out of range.
-    date::fields<duration> fields{};
+    date::fields<std::chrono::nanoseconds> fields{};
     fields.has_tod = true;
     std::chrono::minutes offset = utc_offset;
     date::from_stream(stream, pattern.c_str(), fields, static_cast<std::string*>(nullptr), &offset);

@@ -30,9 +30,9 @@ template <>
 inline constexpr std::optional<time_unit> unit_of<std::chrono::nanoseconds>{{0, "nanoseconds"}};
 
 template <class Unit>
-inline std::optional<duration> parse_duration(std::string_view text) {
+inline std::optional<std::chrono::nanoseconds> parse_duration(std::string_view text) {
     const auto nanoseconds = parse_scaled<unit_of<Unit>->decimals, excess_decimals::dropped>(text);
-    return nanoseconds ? std::optional{duration{*nanoseconds}} : std::nullopt;
+    return nanoseconds ? std::optional{std::chrono::nanoseconds{*nanoseconds}} : std::nullopt;
 }
 
 }  // namespace detail
@@ -65,7 +65,7 @@ struct since_midnight {
 
     [[nodiscard]] std::optional<timestamp> parse(std::string_view text) const {
         const auto elapsed = detail::parse_duration<Unit>(text);
-        if (!elapsed || *elapsed < duration::zero() || *elapsed >= longest_day) return std::nullopt;
+        if (!elapsed || *elapsed < elapsed->zero() || *elapsed >= longest_day) return std::nullopt;
         return day - utc_offset + *elapsed;
     }
     [[nodiscard]] std::string expected(std::string_view /*found*/) const {
