@@ -14,11 +14,13 @@
 #include <vigil/pattern/count_in_window.hpp>
 #include <vigil/pattern/event.hpp>
 #include <vigil/pattern/every.hpp>
+#include <vigil/pattern/extend.hpp>
 #include <vigil/pattern/not_within.hpp>
 #include <vigil/pattern/repeat.hpp>
 #include <vigil/pattern/sequence.hpp>
 #include <vigil/pattern/unless.hpp>
 #include <vigil/pattern/within.hpp>
+#include <vigil/rule/format.hpp>
 #include <vigil/rule/rule.hpp>
 #include <vigil/view/end_of.hpp>
 #include <vigil/view/holds.hpp>

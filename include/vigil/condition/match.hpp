@@ -51,6 +51,14 @@ public:
         return as_common<common_value<known_type<decltype(value)>>>(known(value));
     }
 
+    // Calls visit(name, events, repeats) for each step in order, with a span of what it has bound.
+    void for_each_step(auto&& visit) const {
+        for_each_type<bindings>([&]<class Binding> {
+            using name = typename Binding::name;
+            visit(name::text.view(), self().bound().template slot<name>().events(), Binding::count == arity::many);
+        });
+    }
+
     timestamp time() const { return self().host().now(); }
     const auto& key() const { return self().host().key(); }
     std::string_view rule_name() const { return self().host().rule_name(); }

@@ -72,6 +72,10 @@ using fixed_rules_for = fixed_rules<std::index_sequence_for<Rules...>, decltype(
 
 }  // namespace detail
 
+// The owning copy of a rule's match, as m.to_owned() returns it.
+template <detail::any_rule Rule>
+using match_of = detail::owned_match<typename Rule::pattern_type::binds, typename detail::keying_of<Rule>::key>;
+
 template <class... Rules>
 class engine : public detail::basic_engine<detail::fixed_rules_for<Rules...>> {
 public:

@@ -111,7 +111,7 @@ struct running_rule {
     [[gnu::noinline]] void report_failure(const Frame& bound, engine_core& core, const key& owner, cause why,
                                           std::string_view waiting_for) {
         const host at{*this, core, &owner};
-        using visible = joined<typename pattern_type::binds_on_opening, as_optional<typename pattern_type::binds>>;
+        using visible = binds_on_failure<pattern_type>;
         const failure<scope<layer<visible>, frame_chain<const Frame>>, host> failed{{{bound}}, at, why, waiting_for};
         act(core, [&](auto& action) { action.on_failure(failed); });
     }

@@ -7,6 +7,17 @@
 
 namespace vigil::detail {
 
+template <class Certain, class All>
+struct partly_bound;
+template <class Certain, class... All>
+struct partly_bound<Certain, types<All...>> {
+    using type = types<std::conditional_t<has<Certain, All>, All, front_of<as_optional<types<All>>>>...>;
+};
+
+// What a pattern has bound when it fails.
+template <class Pattern>
+using binds_on_failure = typename partly_bound<typename Pattern::binds_on_opening, typename Pattern::binds>::type;
+
 template <class Scope, class Host>
 class failure : public match<Scope, Host> {
 public:
