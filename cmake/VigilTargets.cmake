@@ -24,10 +24,13 @@ function(vigil_add_program target)
 endfunction()
 
 # vigil_add_example(<name> [LINK <library>...])
-# Builds <name>.cpp for `./dev example <name>`. With no arguments it must succeed, which is a test.
+# Builds <name>.cpp for `./dev example <name>`. With no arguments it must print expected/<name>.txt.
 function(vigil_add_example name)
     vigil_add_program(example_${name} ${name}.cpp ${ARGN})
     if(VIGIL_BUILD_TESTS)
-        vigil_add_check(example/${name} example_${name})
+        vigil_add_check(example/${name} "${CMAKE_COMMAND}"
+            "-DPROGRAM=$<TARGET_FILE:example_${name}>" "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}"
+            "-DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/expected/${name}.txt"
+            -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/scripts/check_output.cmake")
     endif()
 endfunction()

@@ -1,3 +1,4 @@
+add_subdirectory(engine)
 add_subdirectory(record)
 add_subdirectory(reference)
 

@@ -35,15 +35,16 @@ void print_value(std::string& out, const T& value) {
     } else if constexpr (textual<T>) {
         out += std::string_view(normalised(value));
     } else if constexpr (is_std_tuple<T>) {
-        print_list(out, '(', ')', [&](const auto& item) {
-            std::apply([&](const auto&... parts) { (item("", parts), ...); }, value);
-        });
+        print_list(out, '(', ')',
+                   [&](const auto& item) { std::apply([&](const auto&... parts) { (item("", parts), ...); }, value); });
     } else if constexpr (std::is_default_constructible_v<fmt::formatter<T>> && !std::is_pointer_v<T>) {
         fmt::format_to(std::back_inserter(out), "{}", value);
     } else if constexpr (std::is_enum_v<T>) {
         const char* name = nullptr;
-        if constexpr (boost::describe::has_describe_enumerators<T>::value) name = boost::describe::enum_to_string(value, nullptr);
-        name != nullptr ? static_cast<void>(out += name) : print_value(out, static_cast<std::underlying_type_t<T>>(value));
+        if constexpr (boost::describe::has_describe_enumerators<T>::value)
+            name = boost::describe::enum_to_string(value, nullptr);
+        name != nullptr ? static_cast<void>(out += name)
+                        : print_value(out, static_cast<std::underlying_type_t<T>>(value));
     } else if constexpr (reflected<T>) {
         print_list(out, '{', '}', [&](const auto& item) { for_each_member(value, item); });
     } else if constexpr (requires { value.has_value(), *value; }) {

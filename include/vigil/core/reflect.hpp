@@ -31,7 +31,8 @@ named_member<Member> hana_member(const char* name, Accessor<Pointer, Member>) {
 template <reflected T>
 auto members_of() {
     if constexpr (boost::describe::has_describe_members<T>::value) {
-        using described = boost::describe::describe_members<T, boost::describe::mod_public | boost::describe::mod_inherited>;
+        using described =
+            boost::describe::describe_members<T, boost::describe::mod_public | boost::describe::mod_inherited>;
         return []<template <class...> class List, class... Members>(List<Members...>) {
             return std::tuple<named_member<Members::pointer>...>{{Members::name}...};
         }(described{});

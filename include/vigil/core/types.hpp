@@ -59,9 +59,9 @@ struct list_traits<types<Ts...>> {
 
     template <class T>
     static constexpr std::size_t index = [] {
-        std::size_t before = 0;
-        static_cast<void>(((std::is_same_v<T, Ts> || (++before, false)) || ...));
-        return before;
+        std::size_t types_skipped = 0;
+        static_cast<void>(((std::is_same_v<T, Ts> || (++types_skipped, false)) || ...));
+        return types_skipped;
     }();
 
     template <template <class...> class Target>

@@ -73,8 +73,8 @@ using fixed_rules_for = fixed_rules<std::index_sequence_for<Rules...>, decltype(
 }  // namespace detail
 
 // The owning copy of a rule's match, as m.to_owned() returns it.
-template <detail::any_rule Rule>
-using match_of = detail::owned_match<typename Rule::pattern_type::binds, typename detail::keying_of<Rule>::key>;
+template <class Rule, detail::any_rule Plain = std::remove_cvref_t<Rule>>
+using match_of = detail::owned_match<typename Plain::pattern_type::binds, typename detail::keying_of<Plain>::key>;
 
 template <class... Rules>
 class engine : public detail::basic_engine<detail::fixed_rules_for<Rules...>> {

@@ -1,0 +1,98 @@
+// The demo's four rules, and how their alerts read.
+#pragma once
+
+#include <fmt/chrono.h>
+#include <fmt/core.h>
+
+#include <chrono>
+#include <string>
+#include <string_view>
+#include <vigil/vigil.hpp>
+
+#include "lobster.hpp"
+
+namespace demo {
+
+using namespace vigil;
+using namespace lobster;
+using namespace std::chrono_literals;
+
+inline std::string clock_time(timestamp time, int decimals = 3) {
+    const auto whole = std::chrono::floor<std::chrono::seconds>(time);
+    return fmt::format("{:%T}.{:.{}}", fmt::gmtime(whole), fmt::format("{:09}", (time - whole).count()), decimals);
+}
+
+inline double millis(std::chrono::nanoseconds span) { return std::chrono::duration<double, std::milli>{span}.count(); }
+inline double dollars(std::int64_t price) { return static_cast<double>(price) / ticks_per_dollar; }
+inline std::string_view name_of(Side side) { return side == Side::buy ? "buy" : "sell"; }
+
+inline std::string describe(const Add& order) {
+    return fmt::format("order {} to {} {} at ${:.2f}", order.id, name_of(order.side), order.shares,
+                       dollars(order.price));
+}
+
+// Counts a rule's alerts, and shows the first few.
+struct Tally {
+    std::string_view name;
+    std::size_t count = 0;
+
+    void add(timestamp time, const auto& make_text) {
+        if (++count <= 3) fmt::print("{}  {:<12}  {}\n", clock_time(time), name, make_text());
+    }
+};
+
+struct Alerts {
+    Tally fleeting{"fleeting"};
+    Tally resting{"resting"};
+    Tally cancel_storm{"cancel_storm"};
+    Tally markout{"markout"};
+
+    void print_counts() const {
+        for (const Tally& each : {fleeting, resting, cancel_storm, markout})
+            fmt::print("{}: {}\n", each.name, each.count);
+    }
+};
+
+inline constexpr auto add = event<Add, "add">;
+inline constexpr auto trimmed = event<PartCancel, "trimmed">;
+inline constexpr auto deleted = event<Delete, "deleted">;
+inline constexpr auto executed = event<Execution, "executed">;
+inline constexpr auto block = event<Execution, "block">;
+
+inline constexpr auto id = field<&Add::id, &PartCancel::id, &Delete::id, &Execution::id>;
+inline constexpr auto side = field<&Delete::side>;
+inline constexpr auto shares = field<&Execution::shares>;
+
+inline auto make_engine(Alerts& alerts) {
+    return engine{
+        rule("fleeting", sequence(add, deleted.within(100ms).unless(executed))).per(id).then([&](const auto& m) {
+            alerts.fleeting.add(m.time(), [&] {
+                return fmt::format("{} was pulled after {:.3f} ms", describe(m[add]), millis(m.time() - m[add].time));
+            });
+        }),
+
+        rule("resting", sequence(add, not_within(60s, any_of(trimmed, deleted, executed))))
+            .per(id)
+            .then([&](const auto& m) {
+                alerts.resting.add(m.time(), [&] { return describe(m[add]) + " has rested untouched for a minute"; });
+            }),
+
+        rule("cancel_storm", count_in_window(25, 100ms, deleted)).per(side).skip_past_match().then([&](const auto& m) {
+            alerts.cancel_storm.add(m.time(), [&] {
+                return fmt::format("25 {} orders were deleted in {:.1f} ms", name_of(m.key()),
+                                   millis(m.time() - m[deleted].front().time));
+            });
+        }),
+
+        rule("markout", sequence(block.where(block[shares] >= 500), after(1s), executed))
+            .global()
+            .then([&](const auto& m) {
+                alerts.markout.add(m.time(), [&] {
+                    return fmt::format("{} shares traded at ${:.2f}; a second on, the next trade is at ${:.2f}",
+                                       m[block].shares, dollars(m[block].price), dollars(m[executed].price));
+                });
+            }),
+    };
+}
+
+}  // namespace demo

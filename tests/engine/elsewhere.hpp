@@ -1,0 +1,11 @@
+// A host whose rules come from more than one source file.
+#pragma once
+
+#include "support.hpp"
+
+struct service {
+    support::journal log;
+    vigil::any_engine<support::A, support::B> detector;
+};
+
+void add_rules_from_elsewhere(service& host);
