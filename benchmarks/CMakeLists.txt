@@ -8,4 +8,6 @@ set_target_properties(make_stream PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT
 vigil_add_program(vigil_bench race.cpp LINK vigil_yardstick)
 vigil_add_program(vigil_bench_any any_engine.cpp LINK vigil_yardstick)
 
-vigil_add_program(vigil_bench_csv csv_reader.cpp LINK vigil::record benchmark::benchmark)
+find_package(simdjson CONFIG REQUIRED)
+vigil_add_program(vigil_bench_readers readers/csv.cpp readers/fix.cpp readers/journal.cpp readers/jsonl.cpp
+    LINK vigil::record simdjson::simdjson benchmark::benchmark_main)

@@ -26,6 +26,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/" "/build/")
     set(CPACK_DEBIAN_PACKAGE_NAME libvigil-dev)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libboost1.81-dev | libboost-dev (>= 1.81), libfmt-dev (>= 9)")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libarchive-dev, libhowardhinnant-date-dev, libicu-dev, zlib1g-dev")
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+        "libarchive-dev, libhowardhinnant-date-dev, libicu-dev, libsimdjson-dev, tzdata, zlib1g-dev")
     include(CPack)
 endif()

@@ -10,6 +10,8 @@ if("record" IN_LIST vigil_FIND_COMPONENTS AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/
     find_dependency(LibArchive)
     find_dependency(ICU COMPONENTS uc)
     find_dependency(ZLIB)
+    find_dependency(Threads)
+    find_dependency(simdjson CONFIG)
     include("${CMAKE_CURRENT_LIST_DIR}/vigil-record-targets.cmake")
     set(vigil_record_FOUND TRUE)
 endif()

@@ -25,4 +25,8 @@ std::string excerpt(std::string_view text) {
     return fmt::format("{:?}{}", text.substr(0, longest), text.size() > longest ? "..." : "");
 }
 
+std::string detail::mismatch(std::string_view expected, std::string_view found) {
+    return fmt::format("expected {}, found {}", expected, found.empty() ? "nothing" : excerpt(found));
+}
+
 }  // namespace vigil::record

@@ -106,7 +106,8 @@ source::source(source&&) noexcept = default;
 source& source::operator=(source&&) noexcept = default;
 source::~source() = default;
 
-std::string_view source::next_block() { return pipeline_->next_block(); }
+std::string_view source::next_block() { return peeked_.empty() ? pipeline_->next_block() : std::exchange(peeked_, {}); }
+std::string_view source::peek_block() { return peeked_ = next_block(); }
 const std::string& source::name() const noexcept { return pipeline_->name(); }
 
 }  // namespace vigil::record

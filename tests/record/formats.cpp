@@ -68,9 +68,9 @@ TEST_CASE("names ignore letter case unless it tells them apart") {
 }
 
 TEST_CASE("fixed text is padded and never cut") {
-    CHECK(fixed_text<4>{' '}.parse("AB") == std::array{'A', 'B', ' ', ' '});
-    CHECK(fixed_text<2>{}.parse("AB") == std::array{'A', 'B'});
-    CHECK(!fixed_text<2>{}.parse("ABC"));
+    CHECK(char_array<4>{' '}.parse("AB") == std::array{'A', 'B', ' ', ' '});
+    CHECK(char_array<2>{}.parse("AB") == std::array{'A', 'B'});
+    CHECK(!char_array<2>{}.parse("ABC"));
 }
 
 TEST_CASE("counts of time are read exactly") {
@@ -98,8 +98,8 @@ TEST_CASE("ISO 8601 and its relatives") {
     CHECK(date_time{}.parse("2024-03-20T14:05:00,1234567899") == afternoon + 123'456'789ns);
     CHECK(date_time{}.parse("2024-02-29") == utc(2024y / 2 / 29, 0h));
     CHECK(date_time{}.parse("2024-02-29 12:30 am") == utc(2024y / 2 / 29, 30min));
-    CHECK(date_time{.utc_offset = -4h}.parse("2024-03-20 10:05") == afternoon);
-    CHECK(date_time{.utc_offset = -4h}.parse("2024-03-20 14:05Z") == afternoon);
+    CHECK(date_time{.zone = -4h}.parse("2024-03-20 10:05") == afternoon);
+    CHECK(date_time{.zone = -4h}.parse("2024-03-20 14:05Z") == afternoon);
 
     for (const std::string_view text :
          {"", "2023-02-29", "2024-13-01", "2024-03-20T", "2024-03-20 24:00", "2024-03-20 14:60", "2024-03-20 14:05:60",

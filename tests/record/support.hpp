@@ -27,7 +27,9 @@ std::string error_of(auto read) {
     return "no error";
 }
 
-inline vigil::timestamp utc(std::chrono::sys_days day, std::chrono::nanoseconds time_of_day) { return day + time_of_day; }
+inline vigil::timestamp utc(std::chrono::sys_days day, std::chrono::nanoseconds time_of_day) {
+    return day + time_of_day;
+}
 
 inline std::string repeated(const std::string& text, std::size_t times) {
     std::string all;

@@ -45,17 +45,30 @@ concept initializes = !std::is_array_v<Member> && !std::same_as<Member, std::str
                       requires(Value value) { Member{std::move(value)}; };
 
 template <class Value, class Member>
-concept fits = fills_array<Value, Member> || initializes<Value, Member>;
+concept fills_text =
+    std::same_as<Member, fixed_text<sizeof(Member)>> && std::same_as<Value, std::array<char, sizeof(Member)>>;
+
+template <class Value, class Member>
+concept fits = fills_array<Value, Member> || fills_text<Value, Member> || initializes<Value, Member>;
+
+template <class Member, fits<Member> Value>
+inline Member converted(Value value) {
+    if constexpr (fills_text<Value, Member>) {
+        return Member::from_bytes(value.data());
+    } else {
+        return Member{std::move(value)};
+    }
+}
 
 template <class Member, fits<Member> Value>
 inline void store(Member* member, Value value) {
     if constexpr (std::is_array_v<Member>) {
         std::memcpy(member, value.data(), sizeof(Member));
     } else if constexpr (std::is_trivially_copyable_v<Member>) {
-        const Member converted{std::move(value)};
-        std::memcpy(static_cast<void*>(member), &converted, sizeof(Member));  // a packed struct's may be misaligned
+        const auto whole = converted<Member>(std::move(value));
+        std::memcpy(static_cast<void*>(member), &whole, sizeof(Member));  // a packed struct's may be misaligned
     } else {
-        *member = Member{std::move(value)};
+        *member = converted<Member>(std::move(value));
     }
 }
 
@@ -77,11 +90,13 @@ template <auto Member, value_format Format>
 struct column_mapping {
     detail::cell<Format> cell;
 
-    void read(auto& row, auto& event) const {
+    VIGIL_INLINE void read(auto& row, auto& event) const {
         using member = detail::member_t<Member>;
         if constexpr (detail::is_optional<member>) {
             auto value = row.read(cell.index, cell.format);
-            detail::store(&(event.*Member), value ? member{typename member::value_type{std::move(*value)}} : member{});
+            member kept;
+            if (value) kept = detail::converted<typename member::value_type>(*std::move(value));
+            detail::store(&(event.*Member), std::move(kept));
         } else {
             detail::store(&(event.*Member), row.read(cell.index, cell.format));
         }

@@ -11,7 +11,8 @@
 namespace vigil::record {
 
 // Where a value is: "price", or 3, or {"price", 3} for files that may or may not have a header.
-// Positions count from 1, as they do in messages.
+// Positions count from 1, as they do in messages. In JSON a name is a path such as "data.p"; in FIX a position is a
+// tag.
 struct column_key {
     template <std::convertible_to<std::string_view> Name>
     column_key(const Name& column_name) : name{column_name} {}

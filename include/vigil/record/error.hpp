@@ -13,7 +13,7 @@ struct location {
     std::string file{};
     std::size_t line = 0;
     std::size_t column = 0;     // counts fields, as a spreadsheet does
-    std::string column_name{};  // empty if the column has none
+    std::string column_name{};  // or the path in JSON, or the tag in FIX; may be empty
 };
 
 // what() reads `trades.csv: line 7, column 3 (price): expected a number, found "n/a"`.
@@ -30,4 +30,10 @@ private:
 // Text from a file, made fit for a message: quoted, shortened, and with control characters escaped.
 [[nodiscard]] std::string excerpt(std::string_view text);
 
+namespace detail {
+
+// `expected a number, found "n/a"`
+[[nodiscard]] std::string mismatch(std::string_view expected, std::string_view found);
+
+}  // namespace detail
 }  // namespace vigil::record

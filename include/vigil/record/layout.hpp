@@ -8,6 +8,7 @@
 #include <concepts>
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -32,10 +33,13 @@ public:
         std::apply([&](auto&... column) { (visit(column.cell), ...); }, columns_);
     }
 
-    void read(auto& row, Event& event) {
-        row.require_width(width_);
-        std::apply([&](const auto&... column) { (column.read(row, event), ...); }, columns_);
-        width_ = row.width();
+    // Whether the row gave an event, which here it always does.
+    bool read(auto& row, Event& event) {
+        constexpr bool has_width = requires { row.width(); };
+        if constexpr (has_width) row.require_width(width_);
+        std::apply([&](const auto&... column) VIGIL_INLINED { (column.read(row, event), ...); }, columns_);
+        if constexpr (has_width) width_ = row.width();
+        return true;
     }
 
 private:
@@ -65,6 +69,28 @@ template <row_layout Layout>
     return when({tag}, std::move(layout));
 }
 
+namespace detail {
+
+// Reads a tag as the number of its alternative.
+struct tag_format {
+    static constexpr std::size_t ignored = ~std::size_t{0};
+
+    name_list tags;
+    std::vector<std::size_t> alternatives;
+    bool match_case = false;
+    bool ignore_others = false;
+
+    [[nodiscard]] std::optional<std::size_t> parse(std::string_view text) const {
+        if (const auto index = match_case ? tags.find_exactly(text) : tags.find(text)) return alternatives[*index];
+        // A tag with spaces round it is refused, so that the reader tries it again without them.
+        const bool is_bare = !text.empty() && text.front() != ' ' && text.back() != ' ';
+        return ignore_others && is_bare ? std::optional{ignored} : std::nullopt;
+    }
+    [[nodiscard]] std::string expected(std::string_view /*found*/) const { return tags.describe(); }
+};
+
+}  // namespace detail
+
 template <row_layout... Layouts>
 class variant_layout {
 public:
@@ -74,7 +100,10 @@ public:
         : tag_{std::move(key), {}}, layouts_{std::move(alternatives.layout)...} {
         std::size_t index = 0;
         for (const auto* tags : {&alternatives.tags...}) {
-            for (const std::string& tag : *tags) tag_.format.add(tag, index);
+            for (const std::string& tag : *tags) {
+                tag_.format.tags.add(tag);
+                tag_.format.alternatives.push_back(index);
+            }
             ++index;
         }
     }
@@ -84,20 +113,31 @@ public:
         std::apply([&](auto&... layout) { (layout.for_each_cell(visit), ...); }, layouts_);
     }
 
-    void read(auto& row, event_type& event) {
-        boost::mp11::mp_with_index<sizeof...(Layouts)>(row.read(tag_.index, tag_.format), [&](auto index) {
+    // The same layout, but it passes over rows whose tag is not listed.
+    [[nodiscard]] variant_layout ignoring_others() const {
+        variant_layout lenient = *this;
+        lenient.tag_.format.ignore_others = true;
+        return lenient;
+    }
+
+    template <class Row>
+    bool read(Row& row, event_type& event) {
+        tag_.format.match_case = requires { requires Row::tags_match_case; };
+        const std::size_t number = row.read(tag_.index, tag_.format);
+        if (number == detail::tag_format::ignored) return false;
+        return boost::mp11::mp_with_index<sizeof...(Layouts)>(number, [&](auto index) {
             using chosen = boost::mp11::mp_at<boost::mp11::mp_list<Layouts...>, decltype(index)>;
-            std::get<index>(layouts_).read(row, event.template emplace<typename chosen::event_type>());
+            return std::get<index>(layouts_).read(row, event.template emplace<typename chosen::event_type>());
         });
     }
 
 private:
-    detail::cell<named<std::size_t>> tag_;
+    detail::cell<detail::tag_format> tag_;
     std::tuple<Layouts...> layouts_;
 };
 
 // one_of("action", when("A", columns<Add>(...)), when({"T", "F"}, columns<Trade>(...))) gives a std::variant.
-// A tag that is not listed is an error.
+// A tag that is not listed is an error, unless you add .ignoring_others().
 template <row_layout... Layouts>
     requires(sizeof...(Layouts) > 0)
 [[nodiscard]] auto one_of(column_key key, alternative<Layouts>... alternatives) {

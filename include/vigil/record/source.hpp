@@ -29,6 +29,9 @@ public:
     // Valid until the next call. Empty at the end, and after an error has been thrown.
     [[nodiscard]] std::string_view next_block();
 
+    // What next_block() will give.
+    [[nodiscard]] std::string_view peek_block();
+
     [[nodiscard]] const std::string& name() const noexcept;
 
 private:
@@ -36,6 +39,7 @@ private:
     explicit source(std::unique_ptr<pipeline> stages);
 
     std::unique_ptr<pipeline> pipeline_;
+    std::string_view peeked_;
 };
 
 }  // namespace vigil::record

@@ -11,18 +11,6 @@
 namespace vigil::record::detail {
 namespace {
 
-bool equal_as_names(std::string_view a, std::string_view b) {
-    const auto significant = [](char c) { return is_letter(c) || is_digit(c); };
-    auto left = a.begin();
-    auto right = b.begin();
-    for (;; ++left, ++right) {
-        left = std::find_if(left, a.end(), significant);
-        right = std::find_if(right, b.end(), significant);
-        if (left == a.end() || right == b.end()) return left == a.end() && right == b.end();
-        if (to_lower(*left) != to_lower(*right)) return false;
-    }
-}
-
 sample split_rows(std::string_view text, bool complete, char delimiter, bool trim_spaces) {
     sample result{delimiter, {}};
     csv_splitter splitter{delimiter, trim_spaces};

@@ -4,16 +4,14 @@
 #include <bit>
 
 #include "../ascii.hpp"
-#include "byte_masks.hpp"
+#include "../byte_masks.hpp"
 
 namespace vigil::record::detail {
 namespace {
 
-static_assert(csv_splitter::padding_size >= mask_width);
+static_assert(input_buffer::padding_size >= mask_width);
 
 constexpr auto npos = std::string_view::npos;
-
-bool is_line_ending(char c) { return c == '\n' || c == '\r'; }
 
 std::size_t count_line_endings(std::string_view text) {
     std::size_t count = 0;
@@ -30,11 +28,6 @@ std::size_t find_closing_quote(std::string_view text, std::size_t from) {
 }
 
 }  // namespace
-
-std::size_t first_line_size(std::string_view text) {
-    const auto size = static_cast<std::size_t>(std::ranges::find_if(text, is_line_ending) - text.begin());
-    return std::min(text.size(), size + (text.substr(size).starts_with("\r\n") ? 2 : 1));
-}
 
 csv_splitter::outcome csv_splitter::split(std::string_view text, bool complete) {
     if (const std::size_t bytes = split_unquoted(text.data())) return {.bytes = bytes};
@@ -83,7 +76,7 @@ csv_splitter::outcome csv_splitter::split_any(std::string_view text, bool comple
     std::size_t at = 0;
     std::size_t lines = 1;
     count_ = 0;
-    unescaped_.clear();
+    unescaped_size_ = 0;
 
     const auto at_field_end = [&] { return at == text.size() || text[at] == delimiter_ || is_line_ending(text[at]); };
     const auto skip_spaces = [&] {
@@ -121,10 +114,11 @@ csv_splitter::outcome csv_splitter::split_any(std::string_view text, bool comple
 
 std::string_view csv_splitter::unescape(std::string_view field, std::size_t row_limit) {
     if (field.find('"') == npos) return field;
-    unescaped_.reserve(row_limit);  // so that the row's earlier fields never move
-    const std::size_t start = unescaped_.size();
-    for (std::size_t i = 0; i < field.size(); i += field[i] == '"' ? 2U : 1U) unescaped_.push_back(field[i]);
-    return {unescaped_.data() + start, unescaped_.size() - start};
+    // Room for the whole row, so that its earlier fields never move, and padding as the text has.
+    unescaped_.resize(std::max(unescaped_.size(), row_limit + input_buffer::padding_size));
+    const std::size_t start = unescaped_size_;
+    for (std::size_t i = 0; i < field.size(); i += field[i] == '"' ? 2U : 1U) unescaped_[unescaped_size_++] = field[i];
+    return {unescaped_.data() + start, unescaped_size_ - start};
 }
 
 void csv_splitter::add(std::string_view field) {

@@ -41,13 +41,18 @@ public:
     }
 
     unsigned number(std::size_t digits) {
-        const auto value = detail::parse_number<unsigned>(rest_.substr(0, digits));
-        require(value && rest_.size() >= digits);
-        rest_.remove_prefix(std::min(digits, rest_.size()));
-        return value.value_or(0);
+        require(rest_.size() >= digits && digits > 0);
+        if (!valid_) return 0;
+        unsigned value = 0;
+        for (std::size_t i = 0; i < digits; ++i) {
+            require(detail::is_digit(rest_[i]));
+            value = 10 * value + static_cast<unsigned>(rest_[i] - '0');
+        }
+        rest_.remove_prefix(digits);
+        return value;
     }
 
-    unsigned one_or_two_digits() { return number(digits_ahead() == 1 ? 1 : 2); }
+    unsigned one_or_two_digits() { return rest_.size() > 1 && detail::is_digit(rest_[1]) ? number(2) : number(1); }
 
     nanoseconds fraction_of_second() {
         const std::size_t digits = digits_ahead();
@@ -122,7 +127,7 @@ std::optional<minutes> read_utc_offset(scanner& in) {
 
 }  // namespace
 
-std::optional<timestamp> date_time::parse(std::string_view text) const {
+[[gnu::flatten]] std::optional<timestamp> date_time::parse(std::string_view text) const {
     scanner in{text};
     const auto midnight = read_date(in, order);
     nanoseconds time_of_day{};
@@ -130,12 +135,13 @@ std::optional<timestamp> date_time::parse(std::string_view text) const {
         in.skip_one_of("Tt -");
         time_of_day = read_time_of_day(in);
     }
-    const minutes offset = read_utc_offset(in).value_or(utc_offset);
+    const auto offset = read_utc_offset(in);
     if (!midnight || !in.read_everything()) return std::nullopt;
-    return *midnight + time_of_day - offset;
+    return offset ? *midnight + time_of_day - *offset : zone.to_utc(*midnight + time_of_day);
 }
 
 std::string date_time::expected(std::string_view found) const {
+    if (date_time{.order = order}.parse(found)) return zone.expected();
     if (order == date_order::unknown && date_time{.order = date_order::day_first}.parse(found)) {
         return "a date whose day and month cannot be confused (set date_time::order to day_first or month_first)";
     }

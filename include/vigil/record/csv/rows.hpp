@@ -9,9 +9,12 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace vigil::record {
+
+namespace detail {
+class csv_table;
+}
 
 class csv_rows {
 public:
@@ -20,7 +23,7 @@ public:
 
     // Moves to the next row, or returns false at the end. A blank line is a row of one empty field.
     [[nodiscard]] bool next() {
-        const auto row = splitter_.split(unread_, exhausted_);
+        const auto row = splitter_.split(input_.unread(), input_.exhausted());
         if (row.bytes == 0 || row.bytes > max_row_bytes_ || row.problem != nullptr) [[unlikely]] {
             return next_with_care();
         }
@@ -36,28 +39,20 @@ public:
     [[nodiscard]] const std::string& file() const { return input_.name(); }
 
 private:
-    friend class csv_table;
+    friend class detail::csv_table;
 
-    // At least this much of the unread text, if there is as much, followed by the splitter's padding.
-    std::string_view peek(std::size_t bytes);
     std::string_view skip_line();
-
     bool next_with_care();
-    void read_block();
-    void abandon();
 
     void consume(const detail::csv_splitter::outcome& row) {
-        unread_.remove_prefix(row.bytes);
+        input_.consume(row.bytes);
         line_ = next_line_;
         next_line_ += row.lines;
     }
 
-    source input_;
+    detail::input_buffer input_;
     detail::csv_splitter splitter_;
     std::size_t max_row_bytes_;
-    std::vector<char> buffer_;  // ends with the unread text and then the padding
-    std::string_view unread_;
-    bool exhausted_ = false;
     std::size_t line_ = 0;
     std::size_t next_line_ = 1;
 };

@@ -1,6 +1,8 @@
 // The grammar of RFC 4180, with any delimiter and any of the three line endings.
 #pragma once
 
+#include <vigil/record/input_buffer.hpp>
+
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -10,9 +12,7 @@ namespace vigil::record::detail {
 
 class csv_splitter {
 public:
-    // The text given to split() must be followed in memory by these bytes. They make it safe to load a whole block,
-    // and stop the fast scan as any quote does, so that it needs no bounds check.
-    static constexpr std::size_t padding_size = 64;
+    // The text given to split() must come from an input_buffer with this padding, which stops the fast scan.
     static constexpr char padding = '"';
 
     struct outcome {
@@ -42,9 +42,7 @@ private:
     std::vector<std::string_view> fields_;  // only grows; the first `count_` are the row's
     std::size_t count_ = 0;
     std::vector<char> unescaped_;  // the fields that had doubled quotes
+    std::size_t unescaped_size_ = 0;
 };
-
-// The size of the first line of `text`, with its ending.
-[[nodiscard]] std::size_t first_line_size(std::string_view text);
 
 }  // namespace vigil::record::detail

@@ -14,10 +14,12 @@
 #include <utility>
 #include <vector>
 
-namespace vigil::record {
+namespace vigil::record::detail {
 
 class csv_table {
 public:
+    using options_type = csv_options;
+
     // Reads the start of the file, and throws if a requested column is not there.
     csv_table(source input, const csv_options& options, std::span<const column_request> requests);
 
@@ -46,18 +48,20 @@ public:
     }
 
     template <value_format Format>
-    [[nodiscard]] value_of<Format> read(std::size_t index, const Format& format) {
-        if (index < width() && (!numeric_format<Format> || point_is_decimal_ || !has_point(index))) [[likely]] {
-            if (auto value = format.parse(rows_.fields()[index])) [[likely]]
-                return *std::move(value);
-        }
-        return read_respelled(index, format);
+    [[nodiscard]] VIGIL_INLINE value_of<Format> read(std::size_t index, const Format& format) {
+        const auto with_care = [&] { return read_with_care(index, format); };
+        if (index >= width() || (numeric_format<Format> && !point_is_decimal_)) [[unlikely]]
+            return with_care();
+        return parse_or(format, {rows_.fields()[index]}, with_care);
     }
 
 private:
     template <value_format Format>
-    [[gnu::noinline]] value_of<Format> read_respelled(std::size_t index, const Format& format) {
+    [[gnu::noinline]] value_of<Format> read_with_care(std::size_t index, const Format& format) {
         if (index >= width()) fail(index, "expected " + std::string{format.expected("")} + ", but the row has ended");
+        if (!numeric_format<Format> || point_is_decimal_ || !has_point(index)) {
+            if (auto value = format.parse(rows_.fields()[index])) return *std::move(value);
+        }
         if (auto value = format.parse(respell(index, numeric_format<Format>))) return *std::move(value);
         refuse(index, format.expected(rows_.fields()[index]));
     }
@@ -79,4 +83,4 @@ private:
     std::string respelled_;
 };
 
-}  // namespace vigil::record
+}  // namespace vigil::record::detail

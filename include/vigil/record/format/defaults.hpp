@@ -1,6 +1,7 @@
 // The format that a member gets from its type, when its mapping names none.
 #pragma once
 
+#include <vigil/core/text.hpp>
 #include <vigil/record/format/format.hpp>
 #include <vigil/record/format/numbers.hpp>
 #include <vigil/record/format/text.hpp>
@@ -41,12 +42,17 @@ inline any_text default_format(format_for<std::string>) { return {}; }
 inline date_time default_format(format_for<timestamp>) { return {}; }
 
 template <std::size_t Size>
-fixed_text<Size> default_format(format_for<char[Size]>) {
+char_array<Size> default_format(format_for<char[Size]>) {
     return {};
 }
 
 template <std::size_t Size>
-fixed_text<Size> default_format(format_for<std::array<char, Size>>) {
+char_array<Size> default_format(format_for<std::array<char, Size>>) {
+    return {};
+}
+
+template <std::size_t Size>
+char_array<Size> default_format(format_for<fixed_text<Size>>) {
     return {};
 }
 

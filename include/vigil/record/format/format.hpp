@@ -1,6 +1,8 @@
 // A format turns the text of one value into the value. It knows nothing of the kind of file that the text came from.
 #pragma once
 
+#include <vigil/record/format/digits.hpp>
+
 #include <concepts>
 #include <optional>
 #include <string>
@@ -23,7 +25,29 @@ concept value_format = requires(const Format& format, std::string_view text) {
 template <class Format>
 concept numeric_format = value_format<Format> && Format::numeric;
 
-// Reads an empty value as std::nullopt.
+namespace detail {
+
+// A format may have a quick way to read its usual values, which is free to decline any text. It fills a reference,
+// because g++ builds a std::optional in memory and then stalls on reading it back.
+template <class Format>
+concept has_quick_path = requires(const Format& format, value_of<Format>& value) { format.parse_quickly({}, value); };
+
+// The value by the format's fastest way, or else what `with_care` makes of it.
+template <value_format Format>
+VIGIL_INLINE value_of<Format> parse_or(const Format& format, padded_view field, auto with_care) {
+    if constexpr (has_quick_path<Format>) {
+        if (value_of<Format> value{}; format.parse_quickly(field, value)) [[likely]]
+            return value;
+    } else {
+        if (auto value = format.parse(field.text)) [[likely]]
+            return *std::move(value);
+    }
+    return with_care();
+}
+
+}  // namespace detail
+
+// Reads an empty or missing value as std::nullopt.
 template <value_format Format>
 struct or_empty {
     static constexpr bool numeric = numeric_format<Format>;
@@ -36,7 +60,20 @@ struct or_empty {
         if (auto parsed = inner.parse(text)) return std::optional<value>{std::in_place, std::move(parsed)};
         return std::nullopt;
     }
+    VIGIL_INLINE bool parse_quickly(detail::padded_view field, value& parsed) const
+        requires detail::has_quick_path<Format>
+    {
+        return field.text.empty() || inner.parse_quickly(field, parsed.emplace());
+    }
     [[nodiscard]] std::string expected(std::string_view found) const { return inner.expected(found); }
 };
 
+namespace detail {
+
+template <class Format>
+inline constexpr bool accepts_absence = false;
+template <class Format>
+inline constexpr bool accepts_absence<or_empty<Format>> = true;
+
+}  // namespace detail
 }  // namespace vigil::record

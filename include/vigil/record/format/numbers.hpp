@@ -1,7 +1,8 @@
 // Integers, floating point, and decimals read exactly.
 #pragma once
 
-#include <array>
+#include <vigil/record/format/digits.hpp>
+
 #include <charconv>
 #include <cmath>
 #include <concepts>
@@ -23,12 +24,6 @@ inline std::optional<Number> parse_number(std::string_view text, auto... base) {
     if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
     return value;
 }
-
-inline constexpr auto powers_of_ten = [] {
-    std::array<std::uint64_t, 19> powers{1};
-    for (std::size_t i = 1; i < powers.size(); ++i) powers[i] = 10 * powers[i - 1];
-    return powers;
-}();
 
 enum class excess_decimals { must_be_zero, dropped };
 
@@ -61,6 +56,32 @@ inline std::optional<std::int64_t> parse_scaled(std::string_view text) {
     return negative ? -static_cast<std::int64_t>(scaled) : static_cast<std::int64_t>(scaled);
 }
 
+template <std::integral Integer>
+VIGIL_INLINE bool apply_sign(const short_number& number, std::uint64_t magnitude, Integer& value) {
+    const std::uint64_t flip = 0 - std::uint64_t{number.negative};  // a column of signs is not predictable
+    value = static_cast<Integer>((magnitude ^ flip) - flip);
+    return number.valid() && magnitude <= static_cast<std::uint64_t>(std::numeric_limits<Integer>::max()) &&
+           (std::signed_integral<Integer> || !number.negative);
+}
+
+template <std::size_t Decimals, std::integral Integer>
+VIGIL_INLINE bool parse_scaled_quickly(padded_view field, Integer& value) {
+    constexpr std::uint64_t scale = powers_of_ten.at(Decimals);
+    const auto number = short_number::decimal(field);
+    if (!number.valid() || number.whole > std::numeric_limits<std::int64_t>::max() / scale) return false;
+
+    std::uint64_t fraction = number.fraction;
+    if (number.decimals <= Decimals) {
+        fraction *= powers_of_ten[Decimals - number.decimals];
+    } else {
+        const std::uint64_t excess = powers_of_ten[number.decimals - Decimals];
+        if (fraction % excess != 0) return false;
+        fraction /= excess;
+    }
+    const std::uint64_t scaled = number.whole * scale + fraction;
+    return std::in_range<std::int64_t>(scaled) && apply_sign(number, scaled, value);
+}
+
 std::string describe_integer(int base, std::int64_t least, std::uint64_t greatest);
 std::string describe_fixed_point(std::size_t decimals, bool is_signed, std::uint64_t greatest);
 
@@ -72,6 +93,12 @@ struct integer {
 
     [[nodiscard]] std::optional<Integer> parse(std::string_view text) const {
         return detail::parse_number<Integer>(text, Base);
+    }
+    VIGIL_INLINE bool parse_quickly(detail::padded_view field, Integer& value) const
+        requires(Base == 10)
+    {
+        const auto number = detail::short_number::integer(field);
+        return detail::apply_sign(number, number.whole, value);
     }
     [[nodiscard]] std::string expected(std::string_view /*found*/) const {
         using limits = std::numeric_limits<Integer>;
@@ -88,6 +115,19 @@ struct floating {
         const auto value = detail::parse_number<Float>(text);
         return value && std::isfinite(*value) ? value : std::nullopt;
     }
+    // Where both operands are exact, one division rounds as from_chars does.
+    VIGIL_INLINE bool parse_quickly(detail::padded_view field, Float& value) const
+        requires std::same_as<Float, double>
+    {
+        const auto number = detail::short_number::decimal(field);
+        if (!number.valid()) return false;
+        const std::uint64_t scale = detail::powers_of_ten[number.decimals];
+        const std::uint64_t digits = number.whole * scale + number.fraction;
+        value = static_cast<double>(static_cast<std::int64_t>(digits)) /
+                static_cast<double>(static_cast<std::int64_t>(scale));
+        if (number.negative) value = -value;
+        return digits >> std::numeric_limits<double>::digits == 0;
+    }
     [[nodiscard]] std::string expected(std::string_view /*found*/) const { return "a finite number"; }
 };
 
@@ -101,6 +141,9 @@ struct fixed_point {
         const auto scaled = detail::parse_scaled<Decimals, detail::excess_decimals::must_be_zero>(text);
         if (!scaled || !std::in_range<Integer>(*scaled)) return std::nullopt;
         return static_cast<Integer>(*scaled);
+    }
+    VIGIL_INLINE bool parse_quickly(detail::padded_view field, Integer& value) const {
+        return detail::parse_scaled_quickly<Decimals>(field, value);
     }
     [[nodiscard]] std::string expected(std::string_view /*found*/) const {
         return detail::describe_fixed_point(Decimals, std::signed_integral<Integer>,

@@ -1,7 +1,10 @@
 // Strings, characters, and values that are written as names.
 #pragma once
 
+#include <vigil/record/format/digits.hpp>
+
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
@@ -17,8 +20,7 @@ class name_list {
 public:
     void add(std::string_view name) { names_.emplace_back(name); }
 
-    // Letter case is ignored, unless it is all that tells two names apart. "1.0" and "+1" match the name "1".
-    [[nodiscard]] std::optional<std::size_t> find(std::string_view text) const {
+    [[nodiscard]] std::optional<std::size_t> find_exactly(std::string_view text) const {
         for (std::size_t i = 0; i < names_.size(); ++i) {
             // Most names differ in their first byte, and many have no other: both cases avoid a call to memcmp.
             const std::string_view name = names_[i];
@@ -27,6 +29,12 @@ public:
                 return i;
             }
         }
+        return std::nullopt;
+    }
+
+    // Letter case is ignored, unless it is all that tells two names apart. "1.0" and "+1" match the name "1".
+    [[nodiscard]] std::optional<std::size_t> find(std::string_view text) const {
+        if (const auto index = find_exactly(text)) return *index;
         return find_loosely(text);
     }
 
@@ -54,7 +62,7 @@ struct character {
 
 // For char[Size] and std::array<char, Size>. Text may fill the array, so it need not end with a zero.
 template <std::size_t Size>
-struct fixed_text {
+struct char_array {
     char padding = '\0';
 
     [[nodiscard]] std::optional<std::array<char, Size>> parse(std::string_view text) const {
@@ -85,6 +93,13 @@ public:
     [[nodiscard]] std::optional<Value> parse(std::string_view text) const {
         if (const auto index = names_.find(text)) return values_[*index];
         return std::nullopt;
+    }
+    VIGIL_INLINE bool parse_quickly(detail::padded_view field, Value& value) const
+        requires std::default_initializable<Value>
+    {
+        const auto index = names_.find_exactly(field.text);
+        if (index) value = values_[*index];
+        return index.has_value();
     }
     [[nodiscard]] std::string expected(std::string_view /*found*/) const { return names_.describe(); }
 

@@ -3,26 +3,26 @@
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cinttypes>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
 #include <fstream>
-#include <memory>
 #include <random>
 #include <string>
 
-#include "../examples/demo/sample.hpp"
+#include "../../examples/demo/sample.hpp"
+#include "harness.hpp"
 
 namespace {
 
 using namespace vigil::record;
 using std::filesystem::path;
 
-vigil::timestamp from_seconds(double seconds) { return vigil::timestamp{std::chrono::nanoseconds{std::llround(seconds * 1e9)}}; }
+vigil::timestamp from_seconds(double seconds) {
+    return vigil::timestamp{std::chrono::nanoseconds{std::llround(seconds * 1e9)}};
+}
 
 // LOBSTER's rows: a decimal time and five integers.
 struct Order {
@@ -115,35 +115,16 @@ struct GetlineStrtod {
 struct Fscanf {
     template <class Event>
     static void read(const path& file, auto consume) {
-        const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream{std::fopen(file.c_str(), "r"), std::fclose};
+        const auto stream = open_stream(file, "r");
         for (Event event{}; event.scan(stream.get());) consume(event);
     }
 };
 
 template <class Event, class Reader>
 void csv(benchmark::State& state) {
-    const path file = std::filesystem::temp_directory_path() / fmt::format("vigil-bench-{}.csv", getpid());
     const std::string text = Event::make_file(static_cast<std::size_t>(state.range()));
-    std::ofstream{file} << text;
-
-    std::int64_t rows = 0;
-    while (state.KeepRunning()) {
-        rows = 0;
-        Reader::template read<Event>(file, [&](const Event& event) {
-            benchmark::DoNotOptimize(event);
-            ++rows;
-        });
-    }
-    std::filesystem::remove(file);
-
-    if (rows != std::ranges::count(text, '\n')) state.SkipWithError("the reader lost rows");
-    using benchmark::Counter;
-    state.counters["per_row"] = {static_cast<double>(rows), Counter::kIsIterationInvariantRate | Counter::kInvert};
-    state.SetBytesProcessed(state.iterations() * std::ssize(text));
-}
-
-void small_and_large(benchmark::internal::Benchmark* family) {
-    family->Arg(10'000)->Arg(1'000'000)->Unit(benchmark::kMillisecond);
+    time_reading(state, text, std::ranges::count(text, '\n'),
+                 [](const path& file, auto consume) { Reader::template read<Event>(file, consume); });
 }
 
 BENCHMARK_TEMPLATE(csv, Order, Vigil)->Apply(small_and_large);
@@ -154,5 +135,3 @@ BENCHMARK_TEMPLATE(csv, Quote, GetlineStrtod)->Apply(small_and_large);
 BENCHMARK_TEMPLATE(csv, Quote, Fscanf)->Apply(small_and_large);
 
 }  // namespace
-
-BENCHMARK_MAIN();
