@@ -1,1 +1,23 @@
-# The engine against a reference interpreter.
+# The engine against a reference interpreter. Rules are generated into one driver, which check.py feeds.
+
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+set(python "${Python3_EXECUTABLE}" -B)
+
+set(rules "")
+foreach(part RANGE 1 4)
+    list(APPEND rules "${CMAKE_CURRENT_BINARY_DIR}/rules_${part}.cpp")
+endforeach()
+
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *.py)
+add_custom_command(OUTPUT ${rules}
+    COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" ${rules}
+    DEPENDS ${scripts} ../cases.txt regressions.txt
+    COMMENT "Generating the rules to compare with the reference")
+
+vigil_add_program(reference_driver driver/main.cpp ${rules})
+target_include_directories(reference_driver PRIVATE .)
+
+foreach(check cases fast_paths random_streams)
+    vigil_add_check(reference/${check} ${python} "${CMAKE_CURRENT_SOURCE_DIR}/check.py" ${check}
+        $<TARGET_FILE:reference_driver>)
+endforeach()

@@ -1,0 +1,53 @@
+// Asks the engine which of its mechanisms it chose for a rule, so that a test can tell when one goes unexercised.
+#pragma once
+
+#include <string>
+#include <type_traits>
+#include <vigil/vigil.hpp>
+
+namespace reference {
+
+namespace inner = vigil::detail;
+
+template <class Rule, class Step>
+void add_index_path(std::string& paths) {
+    using plan = inner::plan<Rule>;
+    using input = inner::input_of<Step>;
+    using index = typename decltype(inner::choose_index<Step, plan::template is_unique<Step>>())::type;
+
+    paths += plan::template is_broadcast<input> ? " broadcast_" : " ";
+    paths += std::is_same_v<index, inner::list_index>         ? "list_index"
+             : std::is_same_v<index, inner::hash_index<Step>> ? "hash_index"
+                                                              : "ordered_index";
+    if constexpr (Rule::policy == inner::overlap::oldest_first) {
+        if (inner::attempt_store<Rule>::template is_queue_for<input>) paths += " pairing_queue";
+    }
+}
+
+template <class Rule>
+std::string paths_of(const Rule& rule) {
+    using plan = inner::plan<Rule>;
+    using shared = typename Rule::pattern_type::shared;
+
+    std::string paths;
+    if constexpr (!std::is_void_v<shared> && inner::size_of<typename Rule::broadcast_types> == 0) {
+        if constexpr (shared::always_usable) {
+            return "shared_count";
+        } else {
+            if (shared{rule.root}.usable()) return "shared_run";
+            paths = "run_too_long_to_share";
+        }
+    }
+    [&]<class... Steps>(inner::types<Steps...>*) {
+        (add_index_path<Rule, Steps>(paths), ...);
+    }(static_cast<typename plan::listeners*>(nullptr));
+    if (plan::timers != 0) paths += " timer_lanes";
+    if (plan::drops_followers) paths += " dropped_followers";
+    return paths;
+}
+
+// With one lane, a deadline that is sooner than the lane's first can only have gone to the heap.
+template <class Rule>
+inline constexpr bool has_one_timer_lane = inner::plan<Rule>::timers == 1 && !inner::plan<Rule>::watches_views;
+
+}  // namespace reference

@@ -1,0 +1,82 @@
+// What a generated rule is written with.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <utility>
+#include <vigil/vigil.hpp>
+
+#include "paths.hpp"
+#include "session.hpp"
+
+namespace reference {
+
+struct A : Row {};
+struct B : Row {};
+struct C : Row {};
+struct D : Row {};
+struct E : Row {};  // always broadcast
+
+template <class... Rules>
+using any_engine_of = vigil::any_engine<A, B, C, D, E>;
+
+inline constexpr auto key = vigil::field<[](const Row& row) { return row.key; }>;
+inline constexpr auto v = vigil::field<[](const Row& row) { return row.v; }>;
+
+inline void write_binding(const char* name, const Row& row) { write_binding(name, &row); }
+
+template <class Event>
+void write_binding(const char* name, std::span<const Event> rows) {
+    for (const Row& row : rows) write_binding(name, &row);
+}
+
+template <const auto&... Steps>
+struct write_match {
+    void operator()(const auto& m, const char* outcome = "match") const {
+        write_ending(outcome, m.time(), m.key());
+        (write_binding(std::remove_cvref_t<decltype(Steps)>::name::text.view().data(), m[Steps]), ...);
+    }
+};
+
+template <const auto&... Steps>
+struct write_failure {
+    void operator()(const auto& m, vigil::cause why) const {
+        write_match<Steps...>{}(m, why == vigil::cause::timed_out ? "timed_out" : to_string(why).data());
+    }
+};
+
+template <template <class...> class Engine, class Rule>
+class engine_session final : public session {
+public:
+    explicit engine_session(const Rule& rule) : paths_(paths_of(rule)), engine_(rule) {
+        engine_.on_error([](const vigil::error&) { write_error(); });
+        if (!std::is_same_v<Engine<Rule>, vigil::engine<Rule>>) paths_ += " any_engine";
+    }
+
+    void push(char type, const Row& row) override {
+        const std::optional<vigil::timestamp> soonest = engine_.next_deadline();
+        if (type == 'a') engine_.push(A{row});
+        if (type == 'b') engine_.push(B{row});
+        if (type == 'c') engine_.push(C{row});
+        if (type == 'd') engine_.push(D{row});
+        if (type == 'e') engine_.push(E{row});
+        const std::optional<vigil::timestamp> next = engine_.next_deadline();
+        if (has_one_timer_lane<Rule> && soonest && next && *next < *soonest) paths_ += " timer_heap";
+    }
+
+    void advance_to(vigil::timestamp time) override { engine_.advance_to(time); }
+    std::size_t pending_attempts() override { return engine_.pending_attempts(); }
+    std::size_t live_keys() override { return engine_.live_keys(); }
+    std::string paths() const override { return paths_; }
+
+private:
+    std::string paths_;
+    Engine<Rule> engine_;
+};
+
+template <template <class...> class Engine, class Rule>
+std::unique_ptr<session> run_in(const Rule& rule) {
+    return std::unique_ptr<session>{new engine_session<Engine, Rule>{rule}};
+}
+
+}  // namespace reference

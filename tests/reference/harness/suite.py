@@ -1,0 +1,58 @@
+"""The rules that `./dev test` compiles."""
+
+from pathlib import Path
+from random import Random
+
+from interpreter.syntax import parse
+
+from .cases import Case, read_cases
+from .patterns import random_subject
+from .subject import Subject
+
+FOLDER = Path(__file__).resolve().parents[1]
+SEED = 1
+RANDOM_RULES = 24
+
+# For each fast path, rules that must reach it. The driver names the paths that a run has used.
+FAST_PATHS = {
+    "list_index": [Subject(parse("sequence(a, b.where(b[v] != a[v]), c).within(D1)"), "newest_only")],
+    "hash_index": [Subject(parse("sequence(a, b.where(b[v] == a[v]).unless(c.where(a[v] == c[v]))).within(D1)"))],
+    "ordered_index": [Subject(parse("sequence(a, repeat(b), c.where(c[v] > sum(b[v]) - K1)).within(D2)"))],
+    "timer_lanes": [Subject(parse("sequence(a, b.within(D1), not_within(D2, c)).within(D3)"), "one_at_a_time")],
+    "timer_heap": [Subject(parse("sequence(a, b).within(a[v] * 1s)"))],
+    "shared_count": [
+        Subject(parse("count_in_window(N1, D2, a.where(a[v] >= K3))"), policy)
+        for policy in ("default", "skip_past_match")
+    ],
+    "shared_run": [
+        Subject(
+            parse(
+                "consecutive(repeat(a).at_least(N1), repeat(a2.where(a2[v] < previous[v])).at_least(Z2).at_most(M3),"
+                " maybe(a3.where(a3[v] > K4)), repeat(a4.where(a4[v] >= previous[v])).times(N5))"
+            )
+        ),
+        Subject(parse("consecutive(any_of(a, b), repeat(a2).at_most(N1), any_of(b2, c))"), "skip_past_match"),
+    ],
+    "run_too_long_to_share": [Subject(parse("consecutive(a, repeat(a2.where(a2[v] > K1)).at_most(L2), b)"))],
+    "dropped_followers": [
+        Subject(parse("sequence(repeat(a.within(D1)).at_least(N2), after(D3))"), "skip_past_match", False)
+    ],
+    "pairing_queue": [Subject(parse("sequence(a, b.where(b[v] != a[v]), c).within(D1)"), "oldest_first")],
+    "broadcast_list_index": [Subject(parse("sequence(a, e, b).within(D1)"), "oldest_first")],
+    "broadcast_hash_index": [Subject(parse("sequence(a, b).unless(e.where(e[v] == a[v]))"))],
+    "broadcast_ordered_index": [Subject(parse("sequence(a, e.where(e[v] <= a[v]))"), "skip_past_match")],
+    "any_engine": [Subject(parse("sequence(a, every(b), not_within(D1, c)).within(D2)"), in_any_engine=True)],
+}
+
+
+def cases() -> list[Case]:
+    return read_cases(FOLDER.parent / "cases.txt") + read_cases(FOLDER / "regressions.txt")
+
+
+def subjects() -> list[Subject]:
+    """A subject's place in this list is its number in the driver."""
+    random = Random(SEED)
+    wanted = [case.run.subject for case in cases()]
+    wanted += [subject for reaching in FAST_PATHS.values() for subject in reaching]
+    wanted += [random_subject(random) for _ in range(RANDOM_RULES)]
+    return list(dict.fromkeys(wanted))
