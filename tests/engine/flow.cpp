@@ -113,3 +113,11 @@ TEST_CASE("times before 1970 and spans of for ever") {
     detector.push(B{at(100)});
     CHECK(log.take() == "soon@-9 ever@100");
 }
+
+TEST_CASE("a cooldown counts a key's further matches instead of reporting them") {
+    journal log;
+    engine detector{rule("r", a).per(key).then(log.matches()).cooldown(5s)};
+    detector.push(std::vector<A>{{at(0), 1}, {at(1), 1}, {at(2), 2}, {at(4), 1}, {at(5), 1}, {at(6), 2}, {at(7), 2}});
+    CHECK(log.take() == "r@0 r@2 r@5 r@7");
+    CHECK(detector.statistics()[0].suppressed == 3);
+}

@@ -44,7 +44,7 @@ TEST_CASE("a name is a reference, a pointer or a range, as the pattern binds it"
         static_assert(std::ranges::sized_range<decltype(m[b])>);
         static_assert(std::is_same_v<std::ranges::range_reference_t<decltype(m[b])>, const B&>);
         CHECK(m[halt] == nullptr);
-        CHECK_THROWS_WITH(m[halt[v]], doctest::Contains("unknown"));
+        CHECK_THROWS_WITH(m[halt[v]], doctest::Contains("halt[v] is unknown"));
         log.values(count(b), sum(b[v]), min(b[v]), max(b[v]), first(b[v]), last(b[v]), halt[v], value_or(halt[v], -1),
                    a[v] / c[v], a[v] / 2, a[v] / 2.0, a[v] % 4, abs(-a[v]), exists(halt))(m);
     })};

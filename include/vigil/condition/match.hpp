@@ -46,7 +46,7 @@ public:
         check_expression<Expression, place_of_match<Layers>, void>();
         const auto value = wanted.eval(reading{self().bound(), no_candidate{}, self().host()});
         if (!is_known(value)) [[unlikely]] {
-            raise<std::domain_error>("m[expression] is unknown here; ask m[exists(...)] first, or use value_or");
+            refuse_unknown(wanted);
         }
         return as_common<common_value<known_type<decltype(value)>>>(known(value));
     }
@@ -64,6 +64,11 @@ public:
     std::string_view rule_name() const { return self().host().rule_name(); }
 
 private:
+    [[noreturn, gnu::cold, gnu::noinline]] static void refuse_unknown(const auto& wanted) {
+        raise(std::domain_error{describe(wanted) +
+                                " is unknown in this match; ask m[exists(...)] first, or use value_or"});
+    }
+
     const Self& self() const { return static_cast<const Self&>(*this); }
 };
 

@@ -87,6 +87,12 @@ struct no_candidate {
     using name = void;
 };
 
+// The event that a step is still waiting for. It cannot be read, but its type says what `previous` means.
+template <class Name>
+struct awaited_candidate {
+    using name = Name;
+};
+
 struct no_host {};
 
 // Everything that an expression is evaluated against. The host has the time, the key and the views.

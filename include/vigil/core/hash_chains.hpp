@@ -38,6 +38,7 @@ public:
     hash_chains& operator=(const hash_chains&) = delete;
 
     std::size_t size() const { return size_; }
+    std::size_t bytes() const { return buckets_.size() * sizeof(void*); }
 
     // The first member with this code, or the end. Giving the end the code leaves one branch for hit and miss alike.
     VIGIL_INLINE chain_hook& find(std::uint64_t code) {

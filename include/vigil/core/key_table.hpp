@@ -26,6 +26,7 @@ public:
     };
 
     std::size_t size() const { return chains_.size(); }
+    std::size_t bytes() const { return chains_.bytes() + nodes_.bytes(); }
     row& vacant() const { return vacant_; }
     bool is_vacant(const row& found) const { return &found == &vacant_; }
     static const Key& key_of(const row& present) { return static_cast<const node&>(present).key; }

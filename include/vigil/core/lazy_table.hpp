@@ -17,6 +17,7 @@ class lazy_table : key_table<Key, Row> {
     using base = key_table<Key, Row>;
 
 public:
+    using base::bytes;
     using base::coded_key_of;
     using base::find;
     using base::for_each;

@@ -34,7 +34,7 @@ public:
     }
 
     // Slow: it works out which blocks are taken, so that taking one need not record it.
-    void for_each_taken(void (*visit)(void*)) const {
+    void for_each_taken(const std::function<void(void*)>& visit) const {
         std::vector<const void*> unused;
         for (const free_block* each = free_; each != nullptr; each = each->next) unused.push_back(each);
         if (unused.size() == capacity_) return;
@@ -49,6 +49,7 @@ public:
         }
     }
 
+    std::size_t bytes() const { return capacity_ * block_size_; }
     std::size_t block_size() const { return block_size_; }
 
 private:
@@ -89,9 +90,7 @@ public:
     object_pool(const object_pool&) = delete;
     object_pool& operator=(const object_pool&) = delete;
     ~object_pool() {
-        if constexpr (!std::is_trivially_destructible_v<T>) {
-            blocks_.for_each_taken([](void* block) { std::destroy_at(static_cast<T*>(block)); });
-        }
+        if constexpr (!std::is_trivially_destructible_v<T>) for_each([](T& object) { std::destroy_at(&object); });
     }
 
     template <class... Arguments>
@@ -105,7 +104,13 @@ public:
         blocks_.give_back(&object);
     }
 
+    // Slow, and in no particular order.
+    void for_each(const auto& visit) const {
+        blocks_.for_each_taken([&](void* block) { visit(*static_cast<T*>(block)); });
+    }
+
     void reserve(std::size_t objects) { blocks_.reserve(objects); }
+    std::size_t bytes() const { return blocks_.bytes(); }
 
 private:
     slab blocks_{std::max(sizeof(T), sizeof(void*))};
@@ -122,6 +127,12 @@ public:
 
     slab& slab_for(std::size_t bytes) {
         return slabs_[static_cast<std::size_t>(std::bit_width((bytes - 1) / smallest))];
+    }
+
+    std::size_t bytes() const {
+        std::size_t total = 0;
+        for (const slab& each : slabs_) total += each.bytes();
+        return total;
     }
 
 private:

@@ -34,6 +34,8 @@ public:
     virtual void tidy(timestamp now) = 0;
     virtual std::size_t pending(timestamp now) = 0;
     virtual std::size_t keys(timestamp now) = 0;
+    virtual rule_statistics statistics(timestamp now) = 0;
+    virtual void list_pending(engine_core& core, std::vector<pending_attempt>& list) = 0;
     virtual void reserve(std::size_t attempts, std::size_t keys) = 0;
 };
 
@@ -66,6 +68,10 @@ public:
     void tidy(timestamp now) override { inner_.tidy(now); }
     std::size_t pending(timestamp now) override { return inner_.pending(now); }
     std::size_t keys(timestamp now) override { return inner_.keys(now); }
+    rule_statistics statistics(timestamp now) override { return inner_.statistics(now); }
+    void list_pending(engine_core& core, std::vector<pending_attempt>& list) override {
+        inner_.list_pending(core, list);
+    }
     void reserve(std::size_t attempts, std::size_t keys) override { inner_.reserve(attempts, keys); }
 
 private:

@@ -6,7 +6,8 @@
 #include <utility>
 #include <vector>
 #include <vigil/engine/attempt_store.hpp>
-#include <vigil/engine/running_rule.hpp>
+#include <vigil/engine/reports.hpp>
+#include <vigil/engine/standing.hpp>
 
 namespace vigil::detail {
 
@@ -32,18 +33,6 @@ struct turn : rule_host<Rule> {
     bool may_bind() const { return Rule::policy != overlap::oldest_first || allowed_to_bind; }
     void request_split() { split_requested = true; }
     bool is_split() const { return resuming_split; }
-};
-
-// An agenda that notes which step an attempt stopped at.
-struct furthest_step {
-    std::string_view name;
-
-    static void wake_at(timestamp) {}
-
-    template <class Step, class Context>
-    void listen(const Step&, const Context&) {
-        if (!Context::place::is(role::forbidden) && !Step::name::text.view().empty()) name = Step::name::text.view();
-    }
 };
 
 template <class Rule>
@@ -99,7 +88,29 @@ public:
     bool has_key(coded<key> owner, timestamp) {
         return !store_.partitions().is_vacant(store_.partitions().find(owner));
     }
+    std::size_t bytes() { return store_.bytes(); }
     static void tidy(timestamp) {}
+
+    // Calls visit(attempt, its key), oldest first, for one key or for all.
+    void for_each_attempt(const key* owner, const auto& visit) {
+        const auto with_key = [&](attempt& each) { visit(each, store_.partitions().key_of(*each.home)); };
+        if constexpr (rule_plan::is_traced) {
+            if (owner != nullptr) return store::for_each_in(store_.partitions().find({*owner}), with_key);
+        }
+        store_.for_each(with_key);
+    }
+
+    void list_pending(engine_core& core, std::vector<pending_attempt>& list) {
+        for_each_attempt(nullptr, [&](attempt& each, const key& owner) {
+            using names = typename Rule::pattern_type::binds;
+            std::size_t done = 0;
+            for_each_type<names>(
+                [&]<class Binding> { done += slot_of<typename Binding::name>(each.bound).arrival() != 0 ? 1U : 0U; });
+            const standing stands = standing_of(each, rule_host<Rule>{running_, core, &owner});
+            list.push_back({running_.space.name, key_text(owner), std::string{stands.step}, done, size_of<names>,
+                            stands.deadline()});
+        });
+    }
 
     void reserve(std::size_t attempts, std::size_t keys) {
         if constexpr (rule_plan::can_wait) {
@@ -142,8 +153,25 @@ private:
     template <class Input>
     static constexpr bool takes_turns = policy == overlap::oldest_first && store::template is_queue_for<Input>;
 
+    // Where most events move nothing, the work is kept out of line, so that the test for that stays small.
     template <class Event>
     VIGIL_INLINE void on_keyed(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
+        if constexpr (opener_bits<Event> == 0 && store::template is_gated_for<Event>) {
+            if (!store_.may_have_waiting(event, store_.partitions().find(owner))) [[likely]]
+                return;
+            look_up_out_of_line(detached(event), passed, detached(owner.key), core);
+        } else {
+            look_up(event, passed, owner, core);
+        }
+    }
+
+    [[gnu::noinline, gnu::flatten]] void look_up_out_of_line(const auto& event, std::uint64_t passed, const key& owner,
+                                                             engine_core& core) {
+        look_up(event, passed, {owner}, core);
+    }
+
+    template <class Event>
+    VIGIL_INLINE void look_up(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
         constexpr bool looks_up =
             rule_plan::can_wait && (opener_bits<Event> != 0 || store::template needs_partition_for<Event>);
         partition& home = looks_up ? store_.partitions().find(owner) : store_.partitions().vacant();
@@ -224,6 +252,7 @@ private:
     }
 
     VIGIL_INLINE void settle(attempt& moved, outcome heard, turn<Rule>& now) {
+        running_.tell([&](auto& observer) { observer.on_moved(moved, heard, now); });
         if (heard.pending()) {
             if (!follows_its_elder(moved))
                 return store_.template file<false>(moved, *moved.home, agenda_of(moved, now), now.core);
@@ -244,9 +273,7 @@ private:
             if (failed.family.has_split) return;
         }
         if (!heard.reported()) return;
-        furthest_step stopped;
-        running_.root().waits(failed.state, stopped, root_context<false>(failed.bound, now));
-        running_.report_failure(failed.bound, now.core, now.key(), heard.why(), stopped.name);
+        running_.report_failure(failed.bound, now.core, now.key(), heard.why(), standing_of(failed, now).step);
     }
 
     bool follows_its_elder([[maybe_unused]] attempt& moved) const {
@@ -266,7 +293,8 @@ private:
         copy.family.split = ++splits_;
         now.resuming_split = true;
         const outcome heard = running_.root().on_input(copy.state, instant{}, root_context<false>(copy.bound, now));
-        if (heard.pending() && is_full(now.core)) return store_.discard(copy);
+        running_.tell([&](auto& observer) { observer.on_split(copy, original); });
+        if (heard.pending() && is_full(now.core)) return refuse(copy);
         store_.admit(copy, *original.home);
         settle(copy, heard, now);
     }
@@ -276,14 +304,20 @@ private:
         if constexpr (!rule_plan::can_wait) {
             attempt fresh{arrivals_};
             const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
-            if (heard.bound() && heard.completed()) now.report_match(fresh.bound);
+            if (!heard.bound() || !heard.completed()) return;
+            running_.tell([&](auto& observer) {
+                observer.on_opened(fresh, now);
+                observer.on_moved(fresh, outcome::completion(), now);
+            });
+            now.report_match(fresh.bound);
         } else {
             attempt& fresh = store_.create(arrivals_);
             const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
             if (!heard.bound()) return store_.discard(fresh);
+            running_.tell([&](auto& observer) { observer.on_opened(fresh, now); });
             if constexpr (policy == overlap::newest_only) {
                 store::for_each_in(*home, [&](attempt& older) VIGIL_INLINED {
-                    if (older.last_bound != arrivals_) store_.remove(older);
+                    if (older.last_bound != arrivals_) drop(older);
                 });
             }
             if (heard.completed()) {
@@ -291,7 +325,8 @@ private:
                 return settle(fresh, outcome::completion(), now);
             }
             const auto wanted = agenda_of(fresh, now);
-            if (is_full(now.core)) return store_.discard(fresh);
+            if (is_full(now.core)) return refuse(fresh);
+            running_.tell([&](auto& observer) { observer.on_moved(fresh, outcome::waiting(), now); });
             admit(fresh, owner, home);
             if (follows_its_elder(fresh)) return store_.remove(fresh);
             store_.template file<true>(fresh, *home, wanted, now.core);
@@ -307,6 +342,16 @@ private:
         return store_.agenda_of(moved, root_context<false>(moved.bound, now));
     }
 
+    VIGIL_INLINE void drop(attempt& unwanted) {
+        running_.tell([&](auto& observer) { observer.on_dropped(unwanted); });
+        store_.remove(unwanted);
+    }
+
+    void refuse(attempt& unopened) {
+        running_.tell([&](auto& observer) { observer.on_refused(&unopened); });
+        store_.discard(unopened);
+    }
+
     bool is_full(engine_core& core) const {
         if (store_.size() < running_.rule.most_pending) [[likely]]
             return false;
@@ -317,7 +362,7 @@ private:
     bool drop_matched_keys() {
         if constexpr (policy == overlap::skip_past_match) {
             for (partition* home : matched_) {
-                store::for_each_in(*home, [&](attempt& dropped) { store_.remove(dropped); });
+                store::for_each_in(*home, [&](attempt& dropped) { drop(dropped); });
                 store_.partitions().erase(*home);
             }
             if (!matched_.empty()) return matched_.clear(), true;

@@ -35,9 +35,9 @@ class attempt_store<Rule, types<Steps...>> {
 
     static constexpr bool has_timers = rule_plan::timers != 0;
 
-    // Only a policy that drops a key's attempts needs to list them.
+    // Only a trace, or a policy that drops a key's attempts, needs to list them.
     static constexpr bool has_siblings =
-        Rule::policy == overlap::skip_past_match || Rule::policy == overlap::newest_only;
+        rule_plan::is_traced || Rule::policy == overlap::skip_past_match || Rule::policy == overlap::newest_only;
 
     struct waiting_lists : local_part<Steps, !is_shared<Steps>>... {
         std::uint32_t count = 0;
@@ -52,9 +52,9 @@ public:
     struct attempt : tagged<partition, only_if<has_siblings, list_hook>>,
                      tagged<timestamp, only_if<has_timers, timer_hook>>,
                      tagged<Steps, typename index_of<Steps>::hook>... {
-        explicit attempt(arrival_number arrival) : opened(arrival) {}  // NOLINT(*-member-init)
+        explicit attempt(arrival_number arrival) : opened(arrival) {}
 
-        partition* home;  // set once it is admitted
+        partition* home = nullptr;  // until it is admitted
         arrival_number opened;
         [[no_unique_address]] state_of<pattern_type> state;
         frame<typename pattern_type::binds> bound;
@@ -87,9 +87,17 @@ public:
     static constexpr bool needs_partition_for =
         ((std::is_same_v<input_of<Steps>, Input> && !index_of<Steps>::finds_other_keys) || ...);
 
+    // Whether Input is heard through a threshold, which most events fall short of, and by nothing outside the
+    // partition.
+    template <class Input>
+    static constexpr bool is_gated_for =
+        ((std::is_same_v<input_of<Steps>, Input> && !is_listed<Steps>) || ...) &&
+        !((std::is_same_v<input_of<Steps>, Input> && index_of<Steps>::finds_other_keys) || ...);
+
     attempt_store(const pattern_type& root, block_pool& pool) : root_(root), pool_(pool) {}
 
     std::size_t size() const { return size_; }
+    std::size_t bytes() { return attempts_.bytes() + (partitions_.bytes() + ... + index<Steps>().bytes()); }
     table& partitions() { return partitions_; }
 
     static attempt& from_sibling(list_hook& hook) { return owner_of<attempt, partition>(hook); }
@@ -98,6 +106,16 @@ public:
     // `visit` may remove the attempt that it is given.
     static void for_each_in(partition& home, const auto& visit) {
         home.attempts.for_each([&](list_hook& hook) { visit(from_sibling(hook)); });
+    }
+
+    // Slow; oldest first.
+    void for_each(const auto& visit) const {
+        std::vector<std::pair<age, attempt*>> all;
+        attempts_.for_each([&](attempt& each) {
+            if (each.home != nullptr) all.emplace_back(each.rank(), &each);
+        });
+        std::sort(all.begin(), all.end());
+        for (const auto& each : all) visit(*each.second);
     }
 
     // A created attempt is either discarded, or admitted and later removed.
@@ -150,6 +168,24 @@ public:
                 if ((passed & rule_plan::template bit_of<Step>) != 0) find_at<Step>(input, home, owner, guard, found);
             }
         });
+    }
+
+    // A quick test for a gated input. What throws here throws again in find_waiting, which reports it.
+    template <class Input>
+    VIGIL_INLINE bool may_have_waiting(const Input& input, partition& home) {
+        bool found = false;
+        for_each_type<types<Steps...>>([&]<class Step>() VIGIL_INLINED {
+            if constexpr (std::is_same_v<input_of<Step>, Input> && is_listed<Step>) {
+                found = found || !local<Step>(home).empty();
+            } else if constexpr (std::is_same_v<input_of<Step>, Input>) {
+                const auto test = [&]() VIGIL_INLINED {
+                    const auto probe = index_of<Step>::probe(find_node<Step>(root_), input);
+                    found = found || (is_known(probe) && index_of<Step>::reaches_any(local<Step>(home), known(probe)));
+                };
+                attempt_to(test, [&] { found = true; });
+            }
+        });
+        return found;
     }
 
     // Offers the attempts on the one list that hears Input, oldest first, until `offer` returns true.

@@ -9,9 +9,11 @@
 #include <optional>
 #include <utility>
 #include <variant>
+#include <vector>
 #include <vigil/core/engine_core.hpp>
 #include <vigil/core/event_time.hpp>
 #include <vigil/engine/admission.hpp>
+#include <vigil/engine/reports.hpp>
 #include <vigil/pattern/span.hpp>
 #include <vigil/rule/actions.hpp>
 
@@ -46,7 +48,12 @@ public:
 
     template <class Duration>
     void advance_to(std::chrono::sys_time<Duration> time) {
-        state_->requested = std::max(state_->requested, to_timestamp(time));
+        const timestamp wanted = to_timestamp(time);
+        if (wanted < sooner(core().quiet_until, state_->next_tidy) && !core().busy()) {
+            core().now = std::max(core().now, wanted);
+            return;
+        }
+        state_->requested = std::max(state_->requested, wanted);
         core().unfinished = true;
         conclude();
     }
@@ -68,6 +75,19 @@ public:
     std::size_t live_keys() const {
         if (!core().busy()) tidy();
         return sum_over_rules([&](auto& rule) { return rule.keys(core().now); });
+    }
+
+    std::vector<rule_statistics> statistics() const {
+        if (!core().busy()) tidy();
+        std::vector<rule_statistics> list;
+        rules().for_each([&](auto& rule) { list.push_back(rule.statistics(core().now)); });
+        return list;
+    }
+
+    std::vector<pending_attempt> progress() const {
+        std::vector<pending_attempt> list;
+        rules().for_each([&](auto& rule) { rule.list_pending(core(), list); });
+        return list;
     }
 
     std::uint64_t late_events() const { return state_->door.late_count; }
@@ -115,6 +135,7 @@ private:
         Rules rules;
         admission door;
         timestamp requested = dawn;  // by advance_to
+        timestamp next_tidy = dawn;  // a host may call advance_to before every event, so most calls skip that
     };
 
     template <class Input>
@@ -216,6 +237,7 @@ private:
     }
 
     void tidy() const {
+        state_->next_tidy = later_by(core().now, std::chrono::milliseconds{100});
         rules().for_each([&](auto& rule) { rule.tidy(core().now); });
     }
 

@@ -16,7 +16,8 @@ class detector {
     using shared = typename Rule::pattern_type::shared;
 
     static constexpr bool watches_views = rule_plan::watches_views;
-    static constexpr bool can_share = !std::is_void_v<shared> && size_of<typename Rule::broadcast_types> == 0;
+    static constexpr bool can_share =
+        !std::is_void_v<shared> && size_of<typename Rule::broadcast_types> == 0 && !rule_plan::is_traced;
     static constexpr bool always_shares = can_share && requires { requires shared::always_usable; };
 
     struct unused {
@@ -24,10 +25,14 @@ class detector {
     };
 
 public:
+    static constexpr bool shares_attempts = can_share;
+
     using events = typename rule_plan::events;
     using loadable_events = typename rule_plan::loadable_events;
 
-    explicit detector(Rule rule) : running_(std::move(rule)) {}
+    explicit detector(Rule rule) : running_(std::move(rule)) {
+        running_.tell([&](auto& observer) { observer.on_start(name()); });
+    }
     detector(const detector&) = delete;
     detector& operator=(const detector&) = delete;
 
@@ -39,6 +44,7 @@ public:
         let_go(core.now);
         running_.views.template take<false>(event, core, note_change());
         if constexpr (watches_views) running_.evaluate_watches(core);
+        running_.tell([&](auto& observer) { observer.on_event(event, running_, attempts_, core); });
         if constexpr (has<typename rule_plan::pattern_events, Event>) match(event, core);
         running_.views.template take<true>(event, core, [](coded<key>) {});
         if constexpr (watches_views) {
@@ -58,6 +64,7 @@ public:
 
     VIGIL_INLINE void on_instant(engine_core& core) {
         if (next_due() > core.now) return;
+        running_.tell([&](auto& observer) { observer.on_instant(core.now); });
         let_go(core.now);
         if constexpr (watches_views) {
             running_.views.expire(core.now, note_change());
@@ -79,6 +86,7 @@ public:
     void tidy(timestamp now) {
         let_go(now);
         running_.views.tidy();
+        if constexpr (running_rule<Rule>::cools_down) running_.cooling.expire(now);
         with_matcher([&](auto& matcher) { matcher.tidy(now); });
     }
 
@@ -98,6 +106,21 @@ public:
                 return matcher.keys(now) + only_in_views.size() + table_rows;
             }
         });
+    }
+
+    rule_statistics statistics(timestamp now) {
+        const std::size_t stored = with_matcher([](auto& matcher) { return matcher.bytes(); });
+        rule_statistics found{name(), pending(now), keys(now),
+                              sizeof(detector) + running_.space.pool.bytes() + running_.views.bytes() + stored};
+        if constexpr (running_rule<Rule>::cools_down) {
+            found.bytes += running_.cooling.bytes();
+            found.suppressed = running_.cooling.suppressed();
+        }
+        return found;
+    }
+
+    void list_pending(engine_core& core, std::vector<pending_attempt>& list) {
+        with_matcher([&](auto& matcher) { matcher.list_pending(core, list); });
     }
 
     void reserve(std::size_t attempts, std::size_t keys) {

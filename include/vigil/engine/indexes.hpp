@@ -27,6 +27,7 @@ struct list_index {
     static void insert(hook& member, local& waiting, entry, std::uint64_t, block_pool&) { waiting.push_back(member); }
     static void erase(hook& member, local&) { member.unlink(); }
     static void reserve(std::size_t) {}
+    static std::size_t bytes() { return 0; }
 };
 
 // The two sides of the comparison that a step's index is built on.
@@ -38,7 +39,8 @@ struct indexed_term {
     // Calls `use` with the attempt's side, unless that is unknown.
     VIGIL_INLINE static void with_target(const Step& step, const auto& cx, const auto& use) {
         cx.host.guard([&]() VIGIL_INLINED {
-            const auto target = split::target(term::term(step.condition)).eval(cx.reading_of(no_candidate{}));
+            const auto reading = cx.reading_of(awaited_candidate<typename Step::name>{});
+            const auto target = split::target(term::term(step.condition)).eval(reading);
             if (is_known(target)) use(known(target));
         });
     }
@@ -84,6 +86,7 @@ public:
     }
 
     void reserve(std::size_t attempts) { chains_.reserve(attempts); }
+    std::size_t bytes() const { return chains_.bytes(); }
 
 private:
     chain_hook end_;
@@ -131,14 +134,17 @@ public:
         waiting.nearest = waiting.heap.empty() ? farthest() : waiting.heap.top().key;
     }
 
+    static bool reaches_any(const local& waiting, const auto& probe) { return split::reaches(probe, waiting.nearest); }
+
     VIGIL_INLINE static void find(const local& waiting, std::uint64_t, const auto& probe, const auto& visit) {
-        if (!split::reaches(probe, waiting.nearest)) [[likely]]
+        if (!reaches_any(waiting, probe)) [[likely]]
             return;
         waiting.heap.for_each_reached(
             [&](const target& threshold) VIGIL_INLINED { return split::reaches(probe, threshold); }, visit);
     }
 
     static void reserve(std::size_t) {}
+    static std::size_t bytes() { return 0; }
 
 private:
     static constexpr target farthest() {

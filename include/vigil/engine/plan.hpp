@@ -20,12 +20,15 @@ using ears_of = joined<types_if<is_event_step<typename Placed::node>, typename P
 template <class Placed>
 inline constexpr bool is_simple = size_of<typename Placed::node::part_types> == 0;
 
-// A simple step that completes as it opens the attempt is never waited for.
+// A step that opens a forbidden pattern is waited for on its own. One that completes as it opens the rule never is.
+template <class Placed, class Place = typename Placed::place>
+inline constexpr bool is_waited_for =
+    Place::is(role::overheard)
+        ? Place::is(role::forbidden) && Place::is(role::may_open | role::stand_in) && is_simple<Placed>
+        : !(is_simple<Placed> && Place::is(role::only_opens) && !Placed::node::has_timer);
+
 template <class Placed>
-using listeners_of =
-    std::conditional_t<Placed::place::is(role::overheard) ||
-                           (is_simple<Placed> && Placed::place::is(role::only_opens) && !Placed::node::has_timer),
-                       types<>, ears_of<Placed>>;
+using listeners_of = std::conditional_t<is_waited_for<Placed>, ears_of<Placed>, types<>>;
 
 template <class Placed>
 using openers_of = std::conditional_t<is_simple<Placed> && Placed::node::can_open && Placed::place::opens_rule,
@@ -72,10 +75,14 @@ struct plan {
         return (Actions::hears_failures || ...);
     }(static_cast<typename Rule::action_types*>(nullptr));
 
+    static constexpr bool is_traced = []<class... Actions>(types<Actions...>*) {
+        return ((Actions::observes == attention::traces) || ...);
+    }(static_cast<typename Rule::action_types*>(nullptr));
+
     // Each event of a burst opens an attempt that then collects the same events as the one before. Under
     // skip_past_match it can never win once their states are equal, and dropping it keeps a burst linear.
-    static constexpr bool drops_followers = Rule::policy == overlap::skip_past_match && !hears_failures && !splits &&
-                                            size_of<flat_map<nodes, overlapping_openers_of>> != 0 &&
+    static constexpr bool drops_followers = Rule::policy == overlap::skip_past_match && !hears_failures && !is_traced &&
+                                            !splits && size_of<flat_map<nodes, overlapping_openers_of>> != 0 &&
                                             forgetful<pattern_type>;
 
     template <class Input>

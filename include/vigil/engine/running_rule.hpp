@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vigil/engine/cooldown.hpp>
 #include <vigil/engine/plan.hpp>
 #include <vigil/engine/watch_list.hpp>
 #include <vigil/rule/failure.hpp>
@@ -48,11 +49,14 @@ struct running_rule {
     using host = rule_host<Rule>;
     using pattern_type = typename Rule::pattern_type;
 
+    static constexpr bool cools_down = has<typename Rule::action_types, cooldown_action>;
+
     workspace space;  // first, because everything else draws on its pool
     Rule rule;
     keying_of<Rule> keys;
     view_set<typename rule_plan::view_reads, keying_of<Rule>> views;
     only_if<rule_plan::watches_views, watch_list<key>> watches;
+    only_if<cools_down, cooling_keys<key>> cooling;
     bool silenced = false;  // it was removed from inside a callback
 
     explicit running_rule(Rule given) : space{given.name, {}}, rule(std::move(given)) {
@@ -85,6 +89,14 @@ struct running_rule {
         if (found) use(coded<key>{*found});
     }
 
+    // Compiles to nothing in a rule with no observer.
+    VIGIL_INLINE void tell(const auto& call) {
+        for_each_index<size_of<typename Rule::action_types>>([&]<std::size_t I>() VIGIL_INLINED {
+            auto& action = hana::at_c<I>(rule.actions);
+            if constexpr (std::remove_reference_t<decltype(action)>::observes != attention::none) call(action);
+        });
+    }
+
     void evaluate_watches(engine_core& core) {
         watches.evaluate([&](const key& owner, bool on_empty_views) {
             host asking{*this, core, &owner, on_empty_views ? view_sight::nothing : view_sight::open};
@@ -101,6 +113,10 @@ struct running_rule {
     // It takes the parts of a host, so that the caller's can stay in registers.
     template <class Frame>
     [[gnu::noinline]] void report_match(const Frame& bound, engine_core& core, const key& owner, view_sight sight) {
+        if constexpr (cools_down) {
+            const auto length = hana::at_c<index_in<typename Rule::action_types, cooldown_action>>(rule.actions).length;
+            if (!cooling.admit({owner}, core.now, length, space.pool)) return;
+        }
         using names = scope<layer<typename pattern_type::binds>, frame_chain<const Frame>>;
         const host at{*this, core, &owner, sight};
         const match<names, host> found{{{bound}}, at};

@@ -4,7 +4,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <vigil/core/lazy_table.hpp>
-#include <vigil/engine/running_rule.hpp>
+#include <vigil/engine/reports.hpp>
+#include <vigil/engine/standing.hpp>
 
 namespace vigil::detail {
 
@@ -37,10 +38,11 @@ public:
                 }
                 make_room(*home, event, core.now);
             }
-            shared_.take(*home, event, cx, [this, &core, home](const auto& bound) VIGIL_INLINED {
+            const bool opened = shared_.take(*home, event, cx, [this, &core, home](const auto& bound) VIGIL_INLINED {
                 running_.report_match(bound, core, table::key_of(*home), view_sight::open);
                 return Rule::policy == overlap::skip_past_match;
             });
+            running_.tell([&](auto& observer) { observer.on_opened_shared(opened); });
             if (room_left_ < 0) [[unlikely]]
                 enforce_limit(*home, core);
         });
@@ -51,7 +53,7 @@ public:
 
     std::size_t pending(timestamp now) const {
         std::size_t count = 0;
-        rows_.for_each([&](const row& each) { count += shared_.pending(each, now); });
+        rows_.for_each([&](const row& each) { shared_.for_each_pending(each, now, [&](auto...) { ++count; }); });
         return count;
     }
 
@@ -62,6 +64,23 @@ public:
     }
 
     bool has_key(coded<key> owner, timestamp now) const { return !shared_.is_idle(rows_.find(owner), now); }
+    std::size_t bytes() const { return rows_.bytes(); }
+
+    // By key, and furthest first within one.
+    void list_pending(engine_core& core, std::vector<pending_attempt>& list) const {
+        const auto start = std::ssize(list);
+        rows_.for_each([&](const row& each) {
+            shared_.for_each_pending(
+                each, core.now, [&](std::string_view step, std::size_t done, std::size_t needed, timestamp due) {
+                    list.push_back({running_.space.name, key_text(table::key_of(each)), std::string{step}, done, needed,
+                                    standing{step, due}.deadline()});
+                });
+        });
+        std::sort(list.begin() + start, list.end(), [](const pending_attempt& a, const pending_attempt& b) {
+            return std::tie(a.key, b.done) < std::tie(b.key, a.done);
+        });
+    }
+
     void tidy(timestamp now) { rows_.sweep(give_up_at(now)); }
     void reserve(std::size_t, std::size_t keys) { rows_.reserve(keys); }
 
@@ -89,6 +108,7 @@ private:
             headroom_ = running_.rule.most_pending - count;
         } else {
             shared_.refuse_newest(home);
+            running_.tell([](auto& observer) { observer.on_refused(nullptr); });
             running_.report_limit(core);
         }
     }

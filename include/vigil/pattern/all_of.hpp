@@ -39,6 +39,8 @@ struct all_of_pattern : pattern_base<all_of_pattern<Branches...>, Branches...> {
         }
     }
 
+    std::string describe() const { return this->as_call("all_of"); }
+
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         for (std::size_t i = 0; i < sizeof...(Branches); ++i) s.set_live(i);
         return gather(s, cx,

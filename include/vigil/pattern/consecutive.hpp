@@ -68,6 +68,8 @@ struct consecutive_pattern<types<Choices...>, Steps...>
     template <std::size_t C>
     using choice = nth<C, Choices...>;
 
+    static constexpr std::array<std::string_view, step_count> names{label_of<Steps>.view()...};
+
     using events = distinct<types<typename Choices::name::event...>>;
     using binds = joined<typename Steps::binds...>;
     using binds_early = types<>;
@@ -134,6 +136,19 @@ public:
         for_each_index<step_count>([&]<std::size_t I> { validate_rounds<place_of_step<Place, I>>(rounds[I], valid); });
     }
 
+    std::string describe() const {
+        std::array<std::string, step_count> steps;
+        for_each_index<choice_count>([&]<std::size_t C> {
+            steps[step_of[C]] += (steps[step_of[C]].empty() ? "" : ", ") + this->template part<C>().describe();
+        });
+        for_each_index<step_count>([&]<std::size_t I> {
+            using step = nth<I, Steps...>;
+            if (choices_in[I] > 1) steps[I] = fmt::format("any_of({})", steps[I]);
+            if (step::lingers) steps[I] = describe_rounds(steps[I], run_step<step>::counts, rounds[I]);
+        });
+        return fmt::format("consecutive({})", fmt::join(steps, ", "));
+    }
+
     static outcome on_start(state& s, const auto&) {
         s.paths.clear();
         s.anchored = false;
@@ -163,7 +178,18 @@ public:
         }
     }
 
-    static void waits(const state&, auto& agenda, const auto& cx) { overhear<events>(agenda, cx); }
+    template <class Agenda>
+    void waits([[maybe_unused]] const state& s, Agenda& agenda, const auto& cx) const {
+        overhear<events>(agenda, cx);
+        if constexpr (requires { Agenda::wants_every_step; }) {
+            const path unstarted;
+            const path& furthest = s.paths.empty() ? unstarted : s.paths[0];
+            for_each_index<choice_count>([&]<std::size_t C> {
+                if (can_reach(furthest, step_of[C]))
+                    agenda.listen(this->template part<C>(), cx.template part<C>(*this, furthest.bound));
+            });
+        }
+    }
 
 private:
     bool can_reach(const path& from, std::size_t step) const {

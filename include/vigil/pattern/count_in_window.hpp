@@ -45,6 +45,10 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
         valid.require(needed > 0 && needed <= most_needed, spelling, "needs a count from 1 to 100,000,000");
     }
 
+    std::string describe() const {
+        return fmt::format("{}({}, {}, {})", spelling, needed, this->span.describe(), this->part().describe());
+    }
+
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         s.window.clear();
         s.anchored = false;
@@ -102,15 +106,21 @@ public:
         window.make_room(now, needed_, pool);
     }
 
-    // `complete` returns whether the key's attempts are to be dropped.
-    VIGIL_INLINE void take(row& window, const event& input, const auto& cx, const auto& complete) const {
-        if (!window.add(input, cx.now(), later_by(cx.now(), length_), needed_)) return;
+    // Returns whether the event opened an attempt. `complete` returns whether the key's attempts are to be dropped.
+    VIGIL_INLINE bool take(row& window, const event& input, const auto& cx, const auto& complete) const {
+        if (!window.add(input, cx.now(), later_by(cx.now(), length_), needed_)) return true;
         lent_frame<typename whole::binds> bound;
         slot_of<typename Step::name>(bound) = {window.newest(needed_).data(), needed_};
         if (complete(bound)) window.clear();
+        return true;
     }
 
-    std::size_t pending(const row& window, timestamp now) const { return window.open_windows(now, needed_); }
+    void for_each_pending(const row& window, timestamp now, const auto& visit) const {
+        window.for_each_open(now, needed_, [&](std::size_t counted, timestamp due) {
+            visit(Step::name::text.view(), counted, needed_, due);
+        });
+    }
+
     bool is_idle(const row& window, timestamp now) const { return !window.has_open_window(now, needed_); }
 
     void refuse_newest(row& window) const { window.close_newest(needed_); }

@@ -36,10 +36,11 @@ public:
     std::uint32_t size() const { return events_.size(); }
     timestamp first_deadline() const { return deadlines_[0]; }
 
-    // How many of the events could still begin a full window.
-    std::size_t open_windows(timestamp now, std::uint32_t needed) const {
-        const auto is_open = [&](timestamp deadline) { return now < deadline; };
-        return static_cast<std::size_t>(std::count_if(deadlines_.begin() + spent(needed), deadlines_.end(), is_open));
+    // Calls visit(events so far, deadline) for each event that could still begin a full window.
+    void for_each_open(timestamp now, std::uint32_t needed, const auto& visit) const {
+        for (std::uint32_t at = spent(needed); at < size(); ++at) {
+            if (now < deadlines_[at]) visit(size() - at, deadlines_[at]);
+        }
     }
 
     bool has_open_window(timestamp now, std::uint32_t needed) const { return needed > 1 && now < last_to_lapse_; }

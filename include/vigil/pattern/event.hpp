@@ -49,6 +49,12 @@ struct event_step : pattern_base<event_step<Name, Condition>> {
         check_expression<Condition, Place, Name>();
     }
 
+    std::string describe() const {
+        const std::string step{Name::text.view()};
+        return std::is_same_v<Condition, always> ? step
+                                                 : fmt::format("{}.where({})", step, detail::describe(condition));
+    }
+
     VIGIL_INLINE static outcome on_start(state&, const auto&) { return outcome::waiting(); }
 
     VIGIL_INLINE outcome on_input(state&, const auto& input, const auto& cx) const {

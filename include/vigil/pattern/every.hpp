@@ -30,6 +30,8 @@ struct every_pattern : pattern_base<every_pattern<Round>, Round> {
                       "every cannot come right after a repetition: put a step between them.");
     }
 
+    std::string describe() const { return this->as_call("every"); }
+
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         s.round.bound.clear();
         return this->part().on_start(s.round.state, cx.part(*this, s.round.bound));

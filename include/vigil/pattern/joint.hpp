@@ -13,6 +13,16 @@ inline constexpr bool reads_fields_only = []<class... Leaves>(types<Leaves...>*)
     return !(recalls(static_cast<Names*>(nullptr)) || ...);
 }(static_cast<typename Condition::leaves*>(nullptr));
 
+template <class Leaf>
+inline constexpr bool is_previous = false;
+template <class Field>
+inline constexpr bool is_previous<previous_read<Field>> = true;
+
+template <class Branch>
+inline constexpr bool reads_previous = []<class... Leaves>(types<Leaves...>*) {
+    return (is_previous<Leaves> || ...);
+}(static_cast<typename decltype(Branch::condition)::leaves*>(nullptr));
+
 // What a branch waits for when it alone is missing. With the joint condition as its own, a join is a hash lookup.
 template <class Condition, class... Events>
 constexpr auto closer(const auto& branch, const Condition& condition) {
@@ -54,6 +64,13 @@ struct joint_pattern
         check_expression<Condition, typename Place::template seeing<binds>, void>();
     }
 
+    std::string describe() const {
+        std::string events;
+        for_each_index<branches>(
+            [&]<std::size_t I> { events += (I == 0 ? "" : ", ") + this->template part<I>().describe(); });
+        return fmt::format("all_of({}).where({})", events, detail::describe(condition));
+    }
+
     VIGIL_INLINE static outcome on_start(state& s, const auto&) {
         for (std::size_t i = 0; i < branches; ++i) s.set_live(i);
         return outcome::waiting();
@@ -77,7 +94,8 @@ struct joint_pattern
 
     VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         s.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
-            if (s.only_live(I)) {
+            // A closer can read the other branches, so its `previous` would not be the branch's own.
+            if (s.only_live(I) && !reads_previous<nth<I, Events...>>) {
                 agenda.listen(this->template part<branches + I>(), cx.template part<branches + I>(*this));
             } else {
                 agenda.listen(this->template part<I>(), cx.template part<I>(*this));

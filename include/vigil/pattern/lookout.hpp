@@ -16,6 +16,14 @@ struct deadlines_only {
     static void listen(const auto&, const auto&) {}
 };
 
+template <class Agenda>
+struct steps_only {
+    Agenda& agenda;
+
+    static void wake_at(timestamp) {}
+    VIGIL_INLINE void listen(const auto& step, const auto& cx) { agenda.listen(step, cx); }
+};
+
 // Searches as a rule would, with an attempt of its own from each input that opens the pattern.
 // `Part` says which part of the owning operator is the forbidden one.
 template <pattern Forbidden, std::size_t Part>
@@ -49,6 +57,7 @@ struct lookout {
 
     template <class Agenda>
     VIGIL_INLINE static void waits(const auto& owner, const state& searches, Agenda& agenda, const auto& cx) {
+        if (searches.empty()) return wait_for_opening(owner, agenda, cx);
         overhear<overhears>(agenda, cx);
         deadlines_only<Agenda> deadlines{agenda};
         for (const enclosed<Forbidden>& search : searches) {
@@ -57,6 +66,19 @@ struct lookout {
     }
 
 private:
+    // Until a search is under way only its opening steps matter, and those can be indexed.
+    template <class Agenda>
+    VIGIL_INLINE static void wait_for_opening(const auto& owner, Agenda& agenda, const auto& cx) {
+        enclosed<Forbidden> fresh;
+        steps_only<Agenda> steps{agenda};
+        const auto inside = cx.template part<Part>(owner, fresh.bound).opening_anew();
+        if (owner.template part<Part>().on_start(fresh.state, inside).pending()) {
+            owner.template part<Part>().waits(fresh.state, steps, inside);
+        } else {
+            overhear<overhears>(agenda, cx);
+        }
+    }
+
     static bool is_redundant(const enclosed<Forbidden>& fresh, const state& searches) {
         if constexpr (forgetful<Forbidden>) {
             return !searches.empty() && searches.back() == fresh;

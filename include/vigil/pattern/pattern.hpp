@@ -74,6 +74,13 @@ struct pattern_base : pattern_tag {
 
     constexpr tuple<> expressions() const { return {}; }
 
+    std::string describe() const {
+        const std::string_view name = type_name<Self>();
+        return as_call(name.substr(0, name.find('<')));
+    }
+
+    std::string as_call(std::string_view name) const { return fmt::format("{}({})", name, describe_each(parts)); }
+
     // Holds the static_asserts on where it may stand. The deduced return type makes them fire as the rule is built.
     template <class Place>
     static auto check() {}

@@ -25,6 +25,13 @@ struct round_limits {
 // Which counts were written, since some places need a minimum and allow no maximum.
 enum class counted : std::uint8_t { no, at_least, at_most, exactly, maybe };
 
+inline std::string describe_rounds(const std::string& round, counted counts, round_limits rounds) {
+    if (counts == counted::maybe) return fmt::format("maybe({})", round);
+    if (rounds.least == rounds.most) return fmt::format("repeat({}).times({})", round, rounds.least);
+    return fmt::format("repeat({}){}{}", round, rounds.least != 1 ? fmt::format(".at_least({})", rounds.least) : "",
+                       rounds.most != round_limits::unlimited ? fmt::format(".at_most({})", rounds.most) : "");
+}
+
 template <class Place, counted Counts, label Step>
 auto check_rounds() {
     constexpr bool opens_with_maybe = Counts == counted::maybe && Place::is(role::may_open);
@@ -102,6 +109,8 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
     }
 
     bool wants_more(const state& s) const { return s.done < rounds.most; }
+
+    std::string describe() const { return describe_rounds(this->part().describe(), Counts, rounds); }
 
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         s.done = 0;

@@ -74,9 +74,10 @@ public:
         key.earlier.reserve(pool, std::size_t{key.earlier.size()} * 3 / 2 + 8);
     }
 
-    // For a row that is not full. `complete` returns whether the key's attempts are to be dropped.
+    // For a row that is not full. Returns whether the event opened an attempt.
+    // `complete` returns whether the key's attempts are to be dropped.
     template <class Event>
-    VIGIL_INLINE void take(row& key, const Event& input, const auto& cx, const auto& complete) const {
+    VIGIL_INLINE bool take(row& key, const Event& input, const auto& cx, const auto& complete) const {
         const verdict seen = look(key, input, cx);
         const positions starting = seen.fitting & automaton::start;
         const positions going_on = automaton_.follow(key.last().taken & ~opened) & seen.fitting;
@@ -88,12 +89,22 @@ public:
         std::construct_at(&key.last(), input, going_on | starting | starting * opened, seen.choices);
         if (((going_on | starting) & automaton_.end()) != 0) [[unlikely]]
             finish(key, cx.pool(), complete);
+        return starting != 0;
     }
 
-    std::size_t pending(const row& key, timestamp) const {
-        std::size_t count = 0;
-        walk_back(key, ~opened, [&](std::uint32_t at, positions live) { count += begins(key[at], live) ? 1U : 0U; });
-        return count;
+    // Attempts are not told apart here: all but a fresh one are shown at the furthest step that any has reached.
+    void for_each_pending(const row& key, timestamp, const auto& visit) const {
+        if (is_idle(key, {})) return;
+        const auto step_at = [&](positions among) {
+            return automaton_.leftmost_step(std::bit_floor(among & (2 * automaton_.end() - 1)));
+        };
+        const positions taken = key.last().taken & ~opened;
+        walk_back(key, ~opened, [&](std::uint32_t at, positions live) {
+            if (!begins(key[at], live)) return;
+            const positions reached = at + 1 == key.size() ? automaton::start : taken;
+            visit(Pattern::names[step_at(automaton_.follow(reached))], step_at(reached) + 1, Pattern::step_count,
+                  never);
+        });
     }
 
     static bool is_idle(const row& key, timestamp) { return !key.held || key.last().taken == 0; }

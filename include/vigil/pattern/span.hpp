@@ -6,7 +6,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string_view>
-#include <vigil/condition/callable.hpp>
+#include <vigil/condition/describe.hpp>
 #include <vigil/core/time.hpp>
 #include <vigil/pattern/outcome.hpp>
 
@@ -26,6 +26,7 @@ struct fixed_span {
 
     std::optional<timestamp> deadline(const auto& cx) const { return later_by(cx.now(), length); }
     constexpr tuple<> expressions() const { return {}; }
+    std::string describe() const { return detail::describe(length); }
 
     template <class Place>
     static auto check() {}
@@ -51,6 +52,7 @@ struct computed_span {
         return due;
     }
     constexpr auto expressions() const { return hana::make_basic_tuple(length); }
+    std::string describe() const { return detail::describe(length); }
 
     template <class Place>
     static auto check() {

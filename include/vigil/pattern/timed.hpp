@@ -17,6 +17,11 @@ struct timed_base : pattern_base<Self, Parts...> {
 
     constexpr auto expressions() const { return span.expressions(); }
 
+    std::string describe() const {
+        return fmt::format("{}({}{}{})", Self::spelling, span.describe(), sizeof...(Parts) != 0 ? ", " : "",
+                           describe_each(this->parts));
+    }
+
     template <class Place>
     static auto check() {
         Span::template check<Place>();

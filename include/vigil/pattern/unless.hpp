@@ -37,6 +37,10 @@ struct unless_pattern : pattern_base<unless_pattern<Inner, Forbidden>, Inner, Fo
         check_forbidden<Forbidden>();
     }
 
+    std::string describe() const {
+        return fmt::format("{}.unless({})", this->part().describe(), this->template part<1>().describe());
+    }
+
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         guard::start(s.searches);
         return this->part().on_start(s.inner, cx.part(*this));

@@ -37,6 +37,10 @@ struct within_pattern : timed_base<within_pattern<Inner, Span>, Span, Inner> {
         Span::template check<place_of_span<Place>>();
     }
 
+    std::string describe() const {
+        return fmt::format("{}.within({})", this->part().describe(), this->span.describe());
+    }
+
     template <class Context>
     VIGIL_INLINE outcome on_start(state& s, const Context& cx) const {
         if constexpr (!Context::opening) {

@@ -1,6 +1,7 @@
 // What a rule does with its matches and failures: then, otherwise, emit and keep.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <iterator>
 #include <memory>
@@ -50,7 +51,12 @@ private:
     std::conditional_t<std::copy_constructible<Function>, Function, std::shared_ptr<Function>> held_;
 };
 
+// An observer is an action that is also told of each event, and of each attempt as it opens, moves and ends.
+// One that traces sees every attempt on its own, so the rule gives up the mechanisms that merge them.
+enum class attention : std::uint8_t { none, counts, traces };
+
 struct action_base {
+    static constexpr attention observes = attention::none;
     static constexpr bool hears_failures = false;
 
     static void on_match(const auto&, engine_core&) {}
@@ -117,6 +123,10 @@ struct emit_action : action_base {
             "emit needs a callable that turns the match into an event, an optional one or a range: return one.");
         if constexpr (makes_events) post_each(std::invoke(function.get(), found), core);
     }
+};
+
+struct cooldown_action : action_base {
+    std::chrono::nanoseconds length;
 };
 
 template <class... Expressions>

@@ -52,6 +52,15 @@ struct [[nodiscard]] basic_rule {
         return {name, root, actions, static_cast<std::size_t>(attempts)};
     }
 
+    // After a match, the key's further matches for this long are counted instead of reported.
+    template <class Rep, class Period>
+    auto cooldown(std::chrono::duration<Rep, Period> length) const {
+        static_assert(!has<action_types, cooldown_action>, "a rule has one cooldown: keep the one that you mean.");
+        const cooldown_action added{{}, to_nanoseconds(length)};
+        fixed_span{added.length}.validate(validator{name}, "cooldown");
+        return with_action(added);
+    }
+
     template <class Function>
     auto then(Function function) const {
         return with_action(then_action<Function>{{}, callback{std::move(function)}});
@@ -75,6 +84,13 @@ struct [[nodiscard]] basic_rule {
         return with_action(std::move(kept));
     }
 
+    // How then, emit and observers are attached.
+    template <class Action>
+    auto with_action(Action action) const {
+        return basic_rule<Pattern, Fields, Broadcast, Policy, Actions..., Action>{
+            name, root, hana::concat(actions, hana::make_basic_tuple(std::move(action))), most_pending};
+    }
+
 private:
     template <class Other>
     Other as() const {
@@ -93,12 +109,6 @@ private:
         static_assert(Policy == overlap::all, "a rule has one overlap policy: keep the one that you mean.");
         check_policy<Chosen, Pattern>();
         return as<basic_rule<Pattern, Fields, Broadcast, Chosen, Actions...>>();
-    }
-
-    template <class Action>
-    auto with_action(Action action) const {
-        return basic_rule<Pattern, Fields, Broadcast, Policy, Actions..., Action>{
-            name, root, hana::concat(actions, hana::make_basic_tuple(std::move(action))), most_pending};
     }
 };
 

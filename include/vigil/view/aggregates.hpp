@@ -8,11 +8,14 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vigil/condition/reads.hpp>
 
 namespace vigil::detail {
 
 struct counter {
+    static constexpr std::string_view spelling = "count";
+
     std::int64_t count = 0;
 
     void add() { ++count; }
@@ -28,6 +31,8 @@ using wide_sum = std::conditional_t<(sizeof(Value) < 8 && std::is_signed_v<declt
 
 template <class Value>
 struct total {
+    static constexpr std::string_view spelling = "sum";
+
     sum_type<Value> sum{};
 
     void add(const Value& value) { sum = calculate<std::plus<>>(sum, value); }
@@ -37,6 +42,8 @@ struct total {
 
 template <std::integral Value>
 struct total<Value> {
+    static constexpr std::string_view spelling = "sum";
+
     wide_sum<Value> sum = 0;
 
     void add(Value value) { sum += value; }
@@ -46,6 +53,8 @@ struct total<Value> {
 
 template <class Value>
 struct average {
+    static constexpr std::string_view spelling = "mean";
+
     total<Value> all;
     std::int64_t count = 0;
 
@@ -77,6 +86,8 @@ struct average {
 // Exact where a product cannot overflow, and merged otherwise.
 template <number Value, number Weight>
 struct weighted_average {
+    static constexpr std::string_view spelling = "weighted_mean";
+
     static constexpr bool exact = std::integral<Value> && std::integral<Weight> && sizeof(Value) + sizeof(Weight) <= 12;
     using sum = std::conditional_t<exact, int128, double>;
 
@@ -114,6 +125,8 @@ private:
 // Keeps one value: the holder, until `Replaces` prefers a later one.
 template <class Value, class Replaces>
 struct chosen {
+    static constexpr std::string_view spelling = Replaces::spelling;
+
     std::optional<Value> holder;
 
     void add(const Value& value) {
@@ -127,11 +140,15 @@ struct chosen {
 
 template <class Relation>
 struct if_more_extreme {
+    static constexpr std::string_view spelling = std::is_same_v<Relation, std::less<>> ? "min" : "max";
+
     bool operator()(const auto& later, const auto& holder) const { return more_extreme<Relation>(later, holder); }
 };
 
 template <bool Replaces>
 struct regardless {
+    static constexpr std::string_view spelling = Replaces ? "last" : "first";
+
     bool operator()(const auto&, const auto&) const { return Replaces; }
 };
 
@@ -147,6 +164,8 @@ using newest = chosen<Value, regardless<true>>;
 // The variance of a sample, by the pairwise update of Chan, Golub and LeVeque, which large means do not upset.
 template <number Value>
 struct spread {
+    static constexpr std::string_view spelling = "variance";
+
     double count = 0;
     double mean = 0;
     double squares = 0;
@@ -168,6 +187,8 @@ struct spread {
 };
 
 struct square_root {
+    static constexpr std::string_view spelling = "sqrt";
+
     static auto apply(const auto& reading, const auto& operand) {
         return if_known([](double value) { return std::sqrt(value); }, operand.eval(reading));
     }

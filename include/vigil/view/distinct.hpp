@@ -13,6 +13,8 @@ namespace vigil::detail {
 template <codable Value>
 class distinct_counter {
 public:
+    static constexpr std::string_view spelling = "distinct_count";
+
     void add(block_pool& pool, const Value& value) {
         if (!copies_) copies_.emplace(allocator{pool});
         ++(*copies_)[value];

@@ -26,6 +26,8 @@ struct end_of_pattern : pattern_base<end_of_pattern<Count>> {
 
     constexpr auto expressions() const { return hana::make_basic_tuple(size); }
 
+    std::string describe() const { return fmt::format("end_of({})", size.view.describe()); }
+
     static outcome on_start(state&, const auto&) { return outcome::waiting(); }
 
     template <class Input, class Context>

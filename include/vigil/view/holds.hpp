@@ -83,6 +83,14 @@ struct holds_pattern : pattern_base<holds_pattern<Condition, Span>> {
         span.validate(valid, "holds");
     }
 
+    std::string describe() const {
+        if constexpr (has_timer) {
+            return fmt::format("holds({}, {})", detail::describe(condition), span.describe());
+        } else {
+            return fmt::format("holds({})", detail::describe(condition));
+        }
+    }
+
     template <class Context>
     outcome on_start(state& s, const Context& cx) const {
         s = {};

@@ -14,6 +14,8 @@ namespace vigil::detail {
 template <number Value>
 class ranking {
 public:
+    static constexpr std::string_view spelling = "quantile";
+
     void add(block_pool& pool, Value value) {
         if (value != value) return static_cast<void>(++nans_);
         if (nodes_.empty()) nodes_.append(pool);  // `none`, so that an empty subtree has a size to read

@@ -11,6 +11,7 @@ namespace vigil::detail {
 template <class Aggregate, class Events, class... Fields>
 struct column {
     using aggregate = Aggregate;
+    using fields = types<Fields...>;
     using values = tuple<typename common_field<Fields, Events>::type...>;
 
     static constexpr bool removable =

@@ -16,6 +16,20 @@ namespace detail {
 // The key of a view that has none of its own.
 struct rule_key {};
 
+template <class... Fields>
+std::string describe_fields(types<Fields...>*) {
+    return describe_each(tuple<Fields...>{Fields{}...});
+}
+
+template <class Aggregate>
+std::string spelling_of() {
+    if constexpr (requires { Aggregate::spelling; }) {
+        return std::string{Aggregate::spelling};
+    } else {
+        return fmt::format("aggregate<{}>", type_name<Aggregate>());
+    }
+}
+
 // The leaf that reads one aggregate of a view. A quantile has its fraction as an argument.
 template <class View, class Column, class... Arguments>
 struct view_read : leaf<view_read<View, Column, Arguments...>> {
@@ -33,6 +47,12 @@ struct view_read : leaf<view_read<View, Column, Arguments...>> {
     tuple<Arguments...> arguments;
 
     constexpr explicit view_read(View source, Arguments... given) : view(std::move(source)), arguments(given...) {}
+
+    std::string describe() const {
+        std::string inputs = describe_fields(static_cast<typename Column::fields*>(nullptr));
+        hana::for_each(arguments, [&](double fraction) { inputs += fmt::format(", {}", fraction); });
+        return fmt::format("{}.{}({})", view.describe(), spelling_of<typename Column::aggregate>(), inputs);
+    }
 
     void validate(const validator& valid) const {
         view.window.validate(valid);
@@ -139,6 +159,13 @@ struct basic_view {
             }
         };
         return hana::unpack(steps, [&](const Steps&... each) VIGIL_INLINED { return (fits(each) || ...); });
+    }
+
+    std::string describe() const {
+        std::string text = fmt::format("view({})", describe_each(steps));
+        if constexpr (!std::is_same_v<Key, rule_key>)
+            text += fmt::format(".by({})", describe_fields(static_cast<Key*>(nullptr)));
+        return fmt::format("{}.{}{}", text, window.describe(), Earlier ? ".earlier()" : "");
     }
 
     bool same_as(const basic_view& other) const {

@@ -127,6 +127,12 @@ public:
         for_each_store([](auto*, auto& store) { store.discard_closed(); });
     }
 
+    std::size_t bytes() {
+        std::size_t total = 0;
+        for_each_store([&](auto*, const auto& store) { total += store.bytes(); });
+        return total;
+    }
+
     void tidy() {
         for_each_store([](auto*, auto& store) { store.tidy(); });
     }

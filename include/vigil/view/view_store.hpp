@@ -46,6 +46,7 @@ public:
     view_store(View view, workspace& space) : view_(std::move(view)), space_(space), rows_(space.pool) {}
 
     const View& view() const { return view_; }
+    std::size_t bytes() const { return rows_.bytes(); }
     timestamp next_due() const { return next_due_; }
 
     void for_each_key(const auto& visit) const {

@@ -20,6 +20,7 @@ struct time_window {
     void validate(const validator& valid) const {
         valid.require(length.count() > 0, "last", "needs a positive duration");
     }
+    std::string describe() const { return fmt::format("last({})", detail::describe(length)); }
     bool operator==(const time_window&) const = default;
 };
 
@@ -32,6 +33,7 @@ struct length_window {
     void validate(const validator& valid) const {
         valid.require(length > 0 && length <= 1'000'000'000, "last", "needs a count from 1 to 1,000,000,000");
     }
+    std::string describe() const { return fmt::format("last({})", length); }
     bool operator==(const length_window&) const = default;
 };
 
@@ -40,6 +42,7 @@ struct latest_window {
     static constexpr bool timed = false;
 
     static void validate(const validator&) {}
+    static std::string describe() { return "latest()"; }
     bool operator==(const latest_window&) const = default;
 };
 
@@ -57,6 +60,7 @@ struct batch_window {
     void validate(const validator& valid) const {
         valid.require(length.count() > 0, "batch", "needs a positive duration");
     }
+    std::string describe() const { return fmt::format("batch({})", detail::describe(length)); }
     bool operator==(const batch_window&) const = default;
 };
 

@@ -1,0 +1,58 @@
+// counted(rule, counters) keeps totals of what a rule does. The rule keeps all its fast paths.
+#pragma once
+
+#include <cstdint>
+#include <vigil/rule/rule.hpp>
+
+namespace vigil::inspect {
+
+// Attempts that are none of these, nor pending, were dropped by a policy or were searches that came to nothing.
+struct counters {
+    std::uint64_t events = 0;
+    std::uint64_t attempts = 0;
+    std::uint64_t matches = 0;
+    std::uint64_t timed_out = 0;
+    std::uint64_t forbidden = 0;
+    std::uint64_t errors = 0;
+    std::uint64_t over_limit = 0;
+
+    bool operator==(const counters&) const = default;
+};
+
+}  // namespace vigil::inspect
+
+namespace vigil::detail {
+
+struct counting_observer : action_base {
+    static constexpr attention observes = attention::counts;
+
+    inspect::counters* totals;
+
+    void on_event(const auto&...) const { ++totals->events; }
+    void on_opened(const auto&...) const { ++totals->attempts; }
+    void on_opened_shared(bool opened) const { totals->attempts += opened ? 1 : 0; }
+    void on_split(const auto&...) const { ++totals->attempts; }
+    void on_match(const auto&, engine_core&) const { ++totals->matches; }
+    void on_refused(const void*) const { ++totals->over_limit; }
+    static void on_start(const std::string&) {}
+    static void on_instant(timestamp) {}
+    static void on_dropped(const auto&) {}
+
+    void on_moved(const auto&, outcome heard, const auto&) const {
+        if (!heard.reported()) return;
+        ++(heard.why() == cause::timed_out   ? totals->timed_out
+           : heard.why() == cause::forbidden ? totals->forbidden
+                                             : totals->errors);
+    }
+};
+
+}  // namespace vigil::detail
+
+namespace vigil::inspect {
+
+// The counters must outlive the engine.
+auto counted(const vigil::detail::any_rule auto& rule, counters& totals) {
+    return rule.with_action(vigil::detail::counting_observer{{}, &totals});
+}
+
+}  // namespace vigil::inspect

@@ -1,0 +1,134 @@
+// Rules as a Graphviz graph: event types flow into steps and views, and emitted events flow out.
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vigil/inspect/describe.hpp>
+
+namespace vigil::detail {
+
+// In a label a backslash starts an escape, and an ampersand an entity.
+inline std::string dot_string(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char letter : text) {
+        if (letter == '"' || letter == '\\') quoted += '\\';
+        quoted += letter == '&'                 ? "&amp;"
+                  : letter == '\n'              ? "\\n"
+                  : letter >= 0 && letter < ' ' ? " "
+                                                : std::string(1, letter);
+    }
+    return quoted + '"';
+}
+
+// The event types in what an emit returns.
+template <class Emitted>
+auto unwrap_emitted() {
+    if constexpr (is_optional<Emitted>) {
+        return unwrap_emitted<typename Emitted::value_type>();
+    } else if constexpr (is_variant<Emitted>) {
+        return []<class... Events>(std::variant<Events...>*) {
+            return types<Events...>{};
+        }(static_cast<Emitted*>(nullptr));
+    } else if constexpr (event_range<Emitted>) {
+        return unwrap_emitted<std::iter_value_t<decltype(std::ranges::begin(std::declval<Emitted&>()))>>();
+    } else {
+        return types<Emitted>{};
+    }
+}
+
+template <class Match, class Action>
+struct emitted_by {
+    using type = types<>;
+};
+template <class Match, class Function>
+struct emitted_by<Match, emit_action<Function>> {
+    using type = decltype(unwrap_emitted<std::remove_cvref_t<std::invoke_result_t<Function&, const Match&>>>());
+};
+
+class graph_writer {
+public:
+    template <any_rule Rule>
+    void add(const Rule& rule) {
+        const std::string end = fmt::format("r{}", ++rules_);
+        nodes_ +=
+            fmt::format("  subgraph cluster_{} {{\n    label={};\n    {} [label=\"match\", shape=doublecircle];\n", end,
+                        dot_string(rule.name + '\n' + describe_options(rule)), end);
+        add_steps(steps_of(rule), end);
+        std::set<std::string> views;
+        const auto add_views = [&](const auto& holder) {
+            for_each_leaf_of(holder, [&]<class Leaf>([[maybe_unused]] const Leaf& each) {
+                if constexpr (reads_view<Leaf>) {
+                    if (views.insert(each.view.describe()).second)
+                        add_view<typename Leaf::view_type::events>(each.view.describe(), end);
+                }
+            });
+        };
+        for_each_node(rule.root, [&](const auto& node, auto) { add_views(node); });
+        hana::for_each(rule.actions, add_views);
+        nodes_ += "  }\n";
+
+        using binds = typename Rule::pattern_type::binds;
+        using found = match<scope<layer<binds>, frame_chain<const frame<binds>>>, rule_host<Rule>>;
+        for_each_type<typename Rule::action_types>([&]<class Action> {
+            for_each_type<typename emitted_by<found, Action>::type>(
+                [&]<class Event> { link(end, event_node(type_name<Event>()), "bold"); });
+        });
+    }
+
+    std::string text() const {
+        std::string events;
+        for (const std::string& type : types_) events += fmt::format("  {} [shape=cds];\n", type);
+        return fmt::format("digraph vigil {{\n  rankdir=LR;\n  node [shape=box];\n{}{}{}}}\n", events, nodes_, edges_);
+    }
+
+private:
+    // A node's id is its default label, and the space keeps a type from being taken for one of the other nodes.
+    std::string event_node(std::string_view type) { return *types_.insert(dot_string(fmt::format("{} ", type))).first; }
+
+    std::string add_node(const std::string& label, std::string_view shape) {
+        std::string id = fmt::format("n{}", ++count_);
+        nodes_ += fmt::format("    {} [label={}, shape={}];\n", id, dot_string(label), shape);
+        return id;
+    }
+
+    void link(const std::string& from, const std::string& to, std::string_view style) {
+        edges_ += fmt::format("  {} -> {} [style={}];\n", from, to, style);
+    }
+
+    void add_steps(const std::vector<step_summary>& steps, const std::string& end) {
+        for (const step_summary& step : steps) {
+            const std::string condition = step.condition.empty() ? "" : '\n' + step.condition;
+            const std::string id = add_node(fmt::format("{}{}\n({})", step.name, condition, step.mechanism),
+                                            step.forbidden ? "octagon" : "box");
+            link(event_node(step.type), id, "solid");
+            link(id, end, step.forbidden ? "dashed, arrowhead=tee" : "solid");
+        }
+    }
+
+    template <class Events>
+    void add_view(const std::string& label, const std::string& end) {
+        const std::string id = add_node(label, "cylinder");
+        for_each_type<Events>([&]<class Event> { link(event_node(type_name<Event>()), id, "solid"); });
+        link(id, end, "dotted");
+    }
+
+    std::set<std::string> types_;
+    std::string nodes_;
+    std::string edges_;
+    std::size_t rules_ = 0;
+    std::size_t count_ = 0;
+};
+
+}  // namespace vigil::detail
+
+namespace vigil::inspect {
+
+std::string graph(const vigil::detail::any_rule auto&... rules) {
+    vigil::detail::graph_writer writer;
+    (writer.add(vigil::detail::checked(rules)), ...);
+    return writer.text();
+}
+
+}  // namespace vigil::inspect

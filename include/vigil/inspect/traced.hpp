@@ -1,0 +1,134 @@
+// traced(rule, trace) records every event that a rule sees and the story of every attempt. Its matches are unchanged.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+#include <vigil/engine/standing.hpp>
+#include <vigil/inspect/shortfall.hpp>
+#include <vigil/inspect/storyteller.hpp>
+
+namespace vigil::detail {
+
+// Whatever the user's code throws here it throws again when the engine runs it, and is reported then.
+inline void quietly(const auto& action) {
+    attempt_to(action, [] {});
+}
+
+template <class Rule>
+struct onlooker : rule_host<Rule> {
+    static void guard(const auto& action) { quietly(action); }
+};
+
+// An agenda that tests an event against each step at which an attempt waits.
+template <class Event, class OnMiss>
+struct audition {
+    static constexpr bool wants_every_step = true;
+
+    const Event& event;
+    OnMiss on_miss;
+
+    static void wake_at(timestamp) {}
+
+    template <class Step, class Context>
+    void listen([[maybe_unused]] const Step& step, [[maybe_unused]] const Context& cx) {
+        if constexpr (std::is_same_v<input_of<Step>, Event> && !Context::place::is(role::forbidden)) {
+            quietly([&] {
+                shortfall missed = shortfall_of(step.condition, cx.reading_of(candidate<typename Step::name>{event}));
+                if (!missed.reason.empty()) on_miss(Step::name::text.view(), std::move(missed.reason), missed.distance);
+            });
+        }
+    }
+};
+template <class Event, class OnMiss>
+audition(const Event&, OnMiss) -> audition<Event, OnMiss>;
+
+template <class Event>
+std::string identity_of(const Event& event) {
+    std::string text = printed(event);
+    if constexpr (stamped<Event>) text += iso_time(time_of(event));
+    return text += type_name<Event>();
+}
+
+struct tracing_observer : action_base {
+    static constexpr attention observes = attention::traces;
+
+    inspect::trace* whole;
+    std::string text;
+    std::shared_ptr<storyteller> teller{};
+
+    // Each engine that runs the rule gets a story of its own.
+    void on_start(const std::string& rule) {
+        teller = std::make_shared<storyteller>(whole->rules.emplace_back(inspect::rule_story{rule, text, {}, {}, {}}));
+    }
+
+    template <class Event, class Rule>
+    void on_event(const Event& event, running_rule<Rule>& running, auto& matcher, engine_core& core) const {
+        std::optional<typename keying_of<Rule>::key> key;
+        if constexpr (has<typename plan<Rule>::keyed_events, Event>)
+            quietly([&] { key.emplace(running.keys.of(event)); });
+        teller->see({core.now, key ? key_text(*key) : "", std::string{type_name<Event>()}, printed(event)},
+                    identity_of(event));
+        teller->set_moment(core.now, true);
+        if constexpr (has<typename plan<Rule>::pattern_events, Event>) {
+            if (!key && !plan<Rule>::template is_broadcast<Event>) return;
+            matcher.for_each_attempt(key ? &*key : nullptr, [&](auto& attempt, const auto& owner) {
+                onlooker<Rule> host{{running, core, &owner}};
+                audition steps{event, [&](auto&&... missed) { teller->miss(&attempt, missed...); }};
+                running.root().waits(attempt.state, steps, root_context<false>(attempt.bound, host));
+            });
+            if (key) audition_opening(event, onlooker<Rule>{{running, core, &*key}});
+        }
+    }
+
+    void on_instant(timestamp now) const { teller->set_moment(now, false); }
+    void on_opened(const auto& attempt, const auto& host) const { teller->open(&attempt, key_text(host.key())); }
+    void on_split(const auto& copy, const auto& original) const { teller->split(&copy, &original); }
+    void on_dropped(const auto& attempt) const { teller->end(&attempt, inspect::ending::dropped); }
+    void on_refused(const void* attempt) const { teller->end(attempt, inspect::ending::over_limit); }
+
+    template <class Rule>
+    void on_moved(auto& attempt, outcome heard, const rule_host<Rule>& host) const {
+        if (heard.bound()) teller->touch(&attempt);
+        for_each_type<typename Rule::pattern_type::binds>([&]<class Binding> {
+            const std::string_view step = Binding::name::text.view();
+            std::vector<std::string> added;
+            for (const auto& event :
+                 slot_of<typename Binding::name>(attempt.bound).events().subspan(teller->named(&attempt, step))) {
+                added.push_back(identity_of(event));
+            }
+            teller->name(&attempt, step, added);
+        });
+        if (!heard.pending()) return teller->end(&attempt, ending_of(heard));
+        const standing stands = standing_of(attempt, host);
+        teller->wait(&attempt, stands.step, stands.deadline());
+    }
+
+private:
+    static inspect::ending ending_of(outcome heard) {
+        using enum inspect::ending;
+        if (!heard.reported()) return heard.completed() ? matched : abandoned;
+        return heard.why() == cause::timed_out ? timed_out : heard.why() == cause::forbidden ? forbidden : error;
+    }
+
+    template <class Rule>
+    void audition_opening(const auto& event, onlooker<Rule> host) const {
+        enclosed<typename Rule::pattern_type> fresh{};
+        const auto cx = root_context<true>(fresh.bound, host);
+        if (!host.running.root().on_start(fresh.state, cx).pending()) return;
+        audition steps{event, [&](auto&&... missed) { teller->miss_opening(missed...); }};
+        host.running.root().waits(fresh.state, steps, cx);
+    }
+};
+
+}  // namespace vigil::detail
+
+namespace vigil::inspect {
+
+// A trace grows with the stream, and a traced rule is many times slower: it is for tests and investigations.
+auto traced(const vigil::detail::any_rule auto& rule, trace& into) {
+    return rule.with_action(vigil::detail::tracing_observer{{}, &into, rule.root.describe()});
+}
+
+}  // namespace vigil::inspect

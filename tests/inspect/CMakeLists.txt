@@ -1,0 +1,1 @@
+vigil_add_test(inspect describe.cpp explain.cpp)
