@@ -7,6 +7,9 @@ set_target_properties(make_stream PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT
 
 vigil_add_program(vigil_bench race.cpp LINK vigil_yardstick)
 vigil_add_program(vigil_bench_any any_engine.cpp LINK vigil_yardstick)
+vigil_add_program(vigil_bench_scaling scaling/aggregates.cpp scaling/memory.cpp scaling/operators.cpp
+    LINK benchmark::benchmark_main)
+vigil_add_program(vigil_six_rules six_rules.cpp LINK vigil_yardstick)
 
 find_package(simdjson CONFIG REQUIRED)
 vigil_add_program(vigil_bench_readers readers/csv.cpp readers/fix.cpp readers/journal.cpp readers/jsonl.cpp
