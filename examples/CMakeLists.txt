@@ -1,5 +1,8 @@
-add_subdirectory(demo)
+if(VIGIL_BUILD_CLI)
+    add_subdirectory(demo)
+endif()
 
 foreach(name IN ITEMS bars card_fraud news_jump order_fallout surveillance)
     vigil_add_example(${name})
 endforeach()
+vigil_add_example(fix_watch LINK vigil::record)

@@ -30,6 +30,7 @@ add_library(vigil_record
     journal/entries.cpp
     journal/schema.cpp
     json/table.cpp
+    json/template.cpp
     keyed_row.cpp
     matches/csv_cell.cpp
     matches/json_text.cpp

@@ -45,17 +45,18 @@ inline byte_masks classify(const char* block, char delimiter) {
 #endif
 }
 
-// There must be one of the two, and 16 readable bytes after it.
-inline const char* find_either(const char* at, char one, char other) {
+// The first byte that passes `test`, which is given a signed char or a vector of them. There must be such a byte, and
+// 16 readable ones after it.
+inline const char* find_first(const char* at, auto test) {
 #ifdef __SSE2__
-    for (;; at += sizeof(__m128i)) {
-        const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(at));
-        const int found = _mm_movemask_epi8(
-            _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(one)), _mm_cmpeq_epi8(bytes, _mm_set1_epi8(other))));
-        if (found != 0) return at + std::countr_zero(static_cast<unsigned>(found));
+    using bytes [[gnu::vector_size(16)]] = signed char;
+    for (;; at += sizeof(bytes)) {
+        const auto passed = test(std::bit_cast<bytes>(_mm_loadu_si128(reinterpret_cast<const __m128i*>(at))));
+        const auto mask = static_cast<unsigned>(_mm_movemask_epi8(std::bit_cast<__m128i>(passed)));
+        if (mask != 0) return at + std::countr_zero(mask);
     }
 #else
-    while (*at != one && *at != other) ++at;
+    while (!test(static_cast<signed char>(*at))) ++at;
     return at;
 #endif
 }

@@ -2,6 +2,7 @@
 #include <vigil/record/input_buffer.hpp>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstring>
 #include <utility>
 
@@ -25,12 +26,21 @@ void input_buffer::read_block() {
     }
     exhausted_ = block.empty();
 
+    constexpr std::size_t cache_line = 64;
     const std::size_t size = unread_.size() + block.size();
-    std::memmove(bytes_.data(), unread_.data(), unread_.size());
-    if (bytes_.size() < size + padding_size) bytes_.resize(size + padding_size);
-    block.copy(bytes_.data() + unread_.size(), block.size());
-    std::fill_n(bytes_.data() + size, padding_size, padding_);
-    unread_ = {bytes_.data(), size};
+    if (bytes_.size() < cache_line + size + padding_size) {
+        const auto offset = unread_.data() - bytes_.data();
+        bytes_.resize(cache_line + size + padding_size);
+        unread_ = {bytes_.data() + offset, unread_.size()};
+    }
+
+    // Some processors copy several times faster if the source and the target lie alike within their cache lines.
+    const auto address = [](const char* at) { return reinterpret_cast<std::uintptr_t>(at); };
+    char* const start = bytes_.data() + (address(block.data()) - address(bytes_.data() + unread_.size())) % cache_line;
+    std::memmove(start, unread_.data(), unread_.size());
+    block.copy(start + unread_.size(), block.size());
+    std::fill_n(start + size, padding_size, padding_);
+    unread_ = {start, size};
 }
 
 std::string_view input_buffer::peek(std::size_t bytes) {

@@ -127,3 +127,43 @@ TEST_CASE("any format of the date library") {
     CHECK(!pattern.parse("20 Mar 9999 15:05:00"));
     CHECK(!pattern.parse("30 Feb 2024 15:05:00"));
 }
+
+TEST_CASE("a named zone follows its clocks, and refuses a time that they skipped or repeated") {
+    const date_time new_york{"America/New_York"};
+    CHECK(new_york.parse("2024-01-15 09:30") == utc(2024y / 1 / 15, 14h + 30min));
+    CHECK(new_york.parse("2024-07-15 09:30") == utc(2024y / 7 / 15, 13h + 30min));
+    for (const std::string_view text : {"2024-03-10 02:30", "2024-11-03 01:30"}) {
+        CHECK(!new_york.parse(text));
+        CHECK(new_york.expected(text).starts_with("a time that the clocks of America/New_York showed exactly once"));
+    }
+    const since_midnight<seconds> spring{2024y / 3 / 10, "America/New_York"};
+    CHECK(spring.parse("3600") == utc(2024y / 3 / 10, 6h));
+    CHECK(spring.parse("34200") == utc(2024y / 3 / 10, 13h + 30min));
+    CHECK(spring.expected("9000") == new_york.zone.expected());
+    CHECK_THROWS_AS(vigil::record::time_zone{"New York"}, std::invalid_argument);
+}
+
+TEST_CASE("the quick way to read a number agrees with the slow, at every length and place of the point") {
+    int accepted = 0;
+    const auto agrees = [&](const auto& format, const std::string& text) {
+        const std::string padded = text + "1.23456789012345";
+        value_of<decltype(format)> value{};
+        if (!format.parse_quickly({{padded.data(), text.size()}}, value)) return true;
+        ++accepted;
+        return format.parse(text) == value;
+    };
+    for (const std::string digits : {"12345678901234567890123", "-9223372036854775808000", "99999000000000000000000"}) {
+        for (std::size_t size = 0; size <= digits.size(); ++size) {
+            for (std::size_t place = 2; place <= size + 2; ++place) {
+                for (const char mark : {'.', '/', ':', '\xAE'}) {
+                    std::string text = digits.substr(0, size);
+                    if (place < size) text[place] = mark;
+                    CHECK_MESSAGE((agrees(integer<std::int64_t>{}, text) && agrees(integer<std::uint16_t>{}, text) &&
+                                   agrees(floating<double>{}, text) && agrees(fixed_point<4>{}, text)),
+                                  text);
+                }
+            }
+        }
+    }
+    CHECK(accepted > 1000);
+}

@@ -32,7 +32,8 @@ void check_file(const std::string& name, column_key time, value_format auto form
 }  // namespace
 
 TEST_CASE("real recordings are read in full") {
-    check_file("market/20131007_ibm_Trade_Tick.csv", 1, since_midnight<milliseconds>{2013y / 10 / 7, -4h}, 3, 24'293,
+    check_file("market/20131007_ibm_Trade_Tick.csv", 1,
+               since_midnight<milliseconds>{2013y / 10 / 7, "America/New_York"}, 3, 24'293,
                {utc(2013y / 10 / 7, 8h + 50s + 472ms), 500'000'000});
     check_file("market/ARL_2025-07-17_mbo.csv", "ts_event", date_time{}, "price", 5'886,
                {utc(2025y / 7 / 17, 8h + 5min + 3s + 360'677'248ns), 5'510'000});
@@ -42,7 +43,7 @@ TEST_CASE("real recordings are read in full") {
                50'414, {utc(2015y / 5 / 1, 4s), 236'470'000});
     check_file("market/dukascopy_style_2014-01-01_22h.csv", 1, date_time{}, 2, 882,
                {utc(2014y / 1 / 1, 22h + 59s + 209ms), 1'375'520});
-    check_file("market/histdata_style_2020-01-01.csv", 1, date_time{.zone = -5h}, 3, 9'500,
+    check_file("market/histdata_style_2020-01-01.csv", 1, date_time{.zone = "America/New_York"}, 3, 9'500,
                {utc(2020y / 1 / 1, 22h + 10s + 447ms), 1'121'920});
     check_file("market/kraken_BCHEUR.csv", 1, unix_time<seconds>{}, 2, 486,
                {utc(2023y / 1 / 2, 1h + 6min + 9s), 90'000'000});

@@ -2,7 +2,7 @@
 
 #include <boost/property_tree/json_parser.hpp>
 #include <random>
-#include <record/csv/byte_masks.hpp>
+#include <record/byte_masks.hpp>
 #include <shared_files.hpp>
 
 #include "support.hpp"

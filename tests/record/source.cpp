@@ -4,28 +4,12 @@
 #include <archive_entry.h>
 #include <unistd.h>
 
-#include <fstream>
-
 #include "support.hpp"
 
 using namespace vigil::record;
 using namespace std::string_literals;
 
 namespace {
-
-std::string text_of(source input) {
-    std::string text;
-    for (auto block = input.next_block(); !block.empty(); block = input.next_block()) text += block;
-    return text;
-}
-
-struct ScratchFile {
-    std::filesystem::path path = std::filesystem::temp_directory_path() / ("vigil-test-" + std::to_string(getpid()));
-
-    explicit ScratchFile(const std::string& bytes) { std::ofstream{path, std::ios::binary} << bytes; }
-    ScratchFile(const ScratchFile&) = delete;
-    ~ScratchFile() { std::filesystem::remove(path); }
-};
 
 std::string read_back(const std::string& bytes, const std::string& encoding = "UTF-8") {
     return text_of(source::file(ScratchFile{bytes}.path, encoding));

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -82,6 +83,10 @@ struct cell {
     [[nodiscard]] column_request request() const {
         return {key, numeric_format<Format>, [this](std::string_view text) { return format.parse(text).has_value(); }};
     }
+
+    VIGIL_INLINE bool read_quickly(const auto& row, value_of<Format>& value) const {
+        return row.is_plain(index, numeric_format<Format>) && format.parse_quickly(row.text(index), value);
+    }
 };
 
 }  // namespace detail
@@ -90,15 +95,38 @@ template <auto Member, value_format Format>
 struct column_mapping {
     detail::cell<Format> cell;
 
-    VIGIL_INLINE void read(auto& row, auto& event) const {
+    // A row is first read in two passes, peek() and keep(), with no store between one value and the next: processors
+    // that are set not to let loads overtake stores would otherwise parse the values one after another.
+    static constexpr bool is_quick = detail::has_quick_path<Format>;
+    using peeked = std::conditional_t<is_quick, value_of<Format>, std::tuple<>>;
+
+    VIGIL_INLINE bool peek(const auto& row, peeked& value) const {
+        if constexpr (is_quick) return cell.read_quickly(row, value);
+        return true;
+    }
+
+    VIGIL_INLINE void keep(auto& row, peeked& value, auto& event) const {
+        if constexpr (is_quick) {
+            set(event, std::move(value));
+        } else if constexpr (std::same_as<Format, any_text> && std::same_as<detail::member_t<Member>, std::string>) {
+            if (!row.is_plain(cell.index, false)) return read(row, event);
+            (event.*Member).assign(row.text(cell.index).text);  // into the memory that it had for the last row
+        } else {
+            read(row, event);
+        }
+    }
+
+    void read(auto& row, auto& event) const { set(event, row.read(cell.index, cell.format)); }
+
+private:
+    VIGIL_INLINE static void set(auto& event, value_of<Format> value) {
         using member = detail::member_t<Member>;
         if constexpr (detail::is_optional<member>) {
-            auto value = row.read(cell.index, cell.format);
             member kept;
             if (value) kept = detail::converted<typename member::value_type>(*std::move(value));
             detail::store(&(event.*Member), std::move(kept));
         } else {
-            detail::store(&(event.*Member), row.read(cell.index, cell.format));
+            detail::store(&(event.*Member), std::move(value));
         }
     }
 };

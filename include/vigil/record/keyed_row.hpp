@@ -37,12 +37,23 @@ public:
     [[nodiscard]] std::size_t line() const { return line_; }
     [[nodiscard]] const std::string& file() const { return file_; }
 
+    [[nodiscard]] bool is_plain(std::size_t index, bool /*numeric*/) const {
+        return slots_[index].found == presence::exact_key;
+    }
+    [[nodiscard]] padded_view text(std::size_t index) const { return slots_[index].value; }
+
     template <value_format Format>
-    [[nodiscard]] VIGIL_INLINE value_of<Format> read(std::size_t index, const Format& format) {
-        const auto with_care = [&] { return read_with_care(index, format); };
-        if (slots_[index].found != presence::exact_key) [[unlikely]]
-            return with_care();
-        return parse_or(format, slots_[index].value, with_care);
+    [[nodiscard]] [[gnu::noinline]] value_of<Format> read(std::size_t index, const Format& format) {
+        const slot& wanted = slots_[index];
+        if (wanted.found == presence::absent) {
+            if constexpr (accepts_absence<Format>) return {};
+            refuse(index, format.expected(""));
+        }
+        if (wanted.found != presence::repeated) {
+            if (auto value = format.parse(wanted.value.text)) return *std::move(value);
+            if (auto value = format.parse(respell(wanted.value.text, numeric_format<Format>))) return *std::move(value);
+        }
+        refuse(index, format.expected(wanted.value.text));
     }
 
 protected:
@@ -58,20 +69,6 @@ protected:
     }
 
 private:
-    template <value_format Format>
-    [[gnu::noinline]] value_of<Format> read_with_care(std::size_t index, const Format& format) {
-        const slot& wanted = slots_[index];
-        if (wanted.found == presence::absent) {
-            if constexpr (accepts_absence<Format>) return {};
-            refuse(index, format.expected(""));
-        }
-        if (wanted.found != presence::repeated) {
-            if (auto value = format.parse(wanted.value.text)) return *std::move(value);
-            if (auto value = format.parse(respell(wanted.value.text, numeric_format<Format>))) return *std::move(value);
-        }
-        refuse(index, format.expected(wanted.value.text));
-    }
-
     static std::string respell(std::string_view text, bool numeric);
     [[noreturn]] void refuse(std::size_t index, std::string_view expected) const;
 

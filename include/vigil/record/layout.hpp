@@ -37,12 +37,23 @@ public:
     bool read(auto& row, Event& event) {
         constexpr bool has_width = requires { row.width(); };
         if constexpr (has_width) row.require_width(width_);
-        std::apply([&](const auto&... column) VIGIL_INLINED { (column.read(row, event), ...); }, columns_);
+        if (!read_quickly(row, event, std::index_sequence_for<Columns...>{}, typename Columns::peeked{}...))
+            [[unlikely]] {
+            std::apply([&](const auto&... column) { (column.read(row, event), ...); }, columns_);
+        }
         if constexpr (has_width) width_ = row.width();
         return true;
     }
 
 private:
+    template <std::size_t... Is>
+    VIGIL_INLINE bool read_quickly([[maybe_unused]] auto& row, [[maybe_unused]] Event& event,
+                                   std::index_sequence<Is...>, typename Columns::peeked... values) const {
+        if (!(std::get<Is>(columns_).peek(row, values) && ...)) return false;
+        (std::get<Is>(columns_).keep(row, values, event), ...);
+        return true;
+    }
+
     std::tuple<Columns...> columns_;
     std::size_t width_ = 0;  // of the earlier rows of this type: a row with another has its values in the wrong places
 };
@@ -86,6 +97,11 @@ struct tag_format {
         const bool is_bare = !text.empty() && text.front() != ' ' && text.back() != ' ';
         return ignore_others && is_bare ? std::optional{ignored} : std::nullopt;
     }
+    VIGIL_INLINE bool parse_quickly(padded_view field, std::size_t& alternative) const {
+        const auto index = tags.find_exactly(field.text);
+        if (index) alternative = alternatives[*index];
+        return index.has_value();
+    }
     [[nodiscard]] std::string expected(std::string_view /*found*/) const { return tags.describe(); }
 };
 
@@ -123,7 +139,8 @@ public:
     template <class Row>
     bool read(Row& row, event_type& event) {
         tag_.format.match_case = requires { requires Row::tags_match_case; };
-        const std::size_t number = row.read(tag_.index, tag_.format);
+        std::size_t number = 0;
+        if (!tag_.read_quickly(row, number)) number = row.read(tag_.index, tag_.format);
         if (number == detail::tag_format::ignored) return false;
         return boost::mp11::mp_with_index<sizeof...(Layouts)>(number, [&](auto index) {
             using chosen = boost::mp11::mp_at<boost::mp11::mp_list<Layouts...>, decltype(index)>;

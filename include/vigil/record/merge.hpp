@@ -79,11 +79,10 @@ template <class... Events>
 struct as_variant<std::variant<Events...>> : std::type_identity<std::variant<Events...>> {};
 
 // The one type if all are the same, and otherwise a variant of every event among them.
-template <class First, class... Others>
+template <class... Events>
 using common_event =
-    std::conditional_t<(std::same_as<First, Others> && ...), First,
-                       boost::mp11::mp_unique<boost::mp11::mp_append<typename as_variant<First>::type,
-                                                                     typename as_variant<Others>::type...>>>;
+    std::conditional_t<boost::mp11::mp_same<Events...>::value, boost::mp11::mp_front<boost::mp11::mp_list<Events...>>,
+                       boost::mp11::mp_unique<boost::mp11::mp_append<typename as_variant<Events>::type...>>>;
 
 }  // namespace detail
 

@@ -43,6 +43,9 @@ fix_message split_fix_message(std::string_view text, auto visit) {
     const auto is_separator = [&](const char* at) {
         return *at == separator[0] && (separator.size() == 1 || std::string_view{at, text_end}.starts_with(separator));
     };
+    const auto find_end = [first = static_cast<signed char>(*separator.data())](const char* at) {
+        return find_first(at, [first](auto c) { return (c == first) | (c == '\n'); });
+    };
     if (separator.empty()) return until(field, "a separator after the version");
 
     std::size_t previous_tag = 0;
@@ -66,7 +69,7 @@ fix_message split_fix_message(std::string_view text, auto visit) {
             return until(field, "the message to end before the next one's length (9)");
         }
 
-        const char* end = find_either(field, separator[0], '\n');
+        const char* end = find_end(field);
         if (length_tag_of(tag) == previous_tag && previous_tag != 0) [[unlikely]] {
             const auto length = parse_number<std::size_t>(previous_value);
             if (!length || *length >= static_cast<std::size_t>(text_end - value) || !is_separator(value + *length)) {
@@ -80,7 +83,7 @@ fix_message split_fix_message(std::string_view text, auto visit) {
             return until(field, "tag=value");
         while (!is_separator(end)) [[unlikely]] {
             if (*end == '\n') return until(field, "the message to end with its checksum (10)");
-            end = find_either(end + 1, separator[0], '\n');
+            end = find_end(end + 1);
         }
 
         previous_tag = tag;

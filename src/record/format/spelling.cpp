@@ -74,6 +74,7 @@ std::optional<std::string> plain_number(std::string_view text, char decimal_mark
 }
 
 std::optional<char> implied_decimal_mark(std::string_view text) {
+    if (std::ranges::all_of(text, is_digit)) return std::nullopt;
     const bool with_point = plain_number(text, '.').has_value();
     const bool with_comma = plain_number(text, ',').has_value();
     if (with_point == with_comma) return std::nullopt;

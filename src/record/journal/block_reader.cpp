@@ -8,11 +8,8 @@
 
 namespace vigil::record {
 
-torn_tail::torn_tail(std::string file, std::uint64_t intact_bytes)
-    : read_error{{std::move(file)},
-                 fmt::format("the journal ends in an unfinished write at byte {}; all before it has been read",
-                             intact_bytes)},
-      intact_bytes_{intact_bytes} {}
+damaged_journal::damaged_journal(std::string file, std::uint64_t intact_bytes, std::string_view problem)
+    : read_error{{std::move(file)}, fmt::format("byte {}: {}", intact_bytes, problem)}, intact_bytes_{intact_bytes} {}
 
 namespace detail {
 
@@ -65,14 +62,16 @@ std::optional<block_reader::block> block_reader::next() {
 // A power cut can leave zeros or old bytes where the last write should be. With a block after them, they are damage.
 void block_reader::refuse_block(std::size_t known_size) {
     for (input_.consume(known_size); input_.peek(block_header::size).size() >= block_header::size; input_.consume(1)) {
-        if (block_header::read(input_.unread())) fail("the journal is damaged: a checksum is wrong, and blocks follow");
+        if (!block_header::read(input_.unread())) continue;
+        input_.abandon();
+        throw damaged_journal{file(), block_offset_, "the journal is damaged: a checksum is wrong, and blocks follow"};
     }
     tear();
 }
 
 void block_reader::tear() {
     input_.abandon();
-    throw torn_tail{file(), block_offset_};
+    throw torn_tail{file(), block_offset_, "the journal has a torn tail; every block before it has been read"};
 }
 
 void block_reader::fail(std::string_view problem) {

@@ -39,18 +39,25 @@ struct block_header {
         out.number(position);
         out.number(entries);
         out.number(contents_checksum);
-        out.number(static_cast<std::uint32_t>(checksum({at, checked_size})));
+        out.number(checksum_of_header(at));
     }
 
-    // `bytes` has at least `size` of them.
-    static std::optional<block_header> read(std::string_view bytes) {
+    // For both, `bytes` has at least `size` of them.
+    static block_header read_unchecked(std::string_view bytes) {
         byte_reader in{bytes};
-        const block_header header{in.bytes(entries_block.size()), in.number<std::uint32_t>(),
-                                  in.number<std::uint64_t>(), in.number<std::uint32_t>(), in.number<std::uint64_t>()};
-        const bool intact =
-            header.contents_size <= max_block_contents &&
-            in.number<std::uint32_t>() == static_cast<std::uint32_t>(checksum(bytes.substr(0, checked_size)));
+        return {in.bytes(entries_block.size()), in.number<std::uint32_t>(), in.number<std::uint64_t>(),
+                in.number<std::uint32_t>(), in.number<std::uint64_t>()};
+    }
+
+    static std::optional<block_header> read(std::string_view bytes) {
+        const block_header header = read_unchecked(bytes);
+        const bool intact = header.contents_size <= max_block_contents &&
+                            load_little<std::uint32_t>(&bytes[checked_size]) == checksum_of_header(bytes.data());
         return intact ? std::optional{header} : std::nullopt;
+    }
+
+    static std::uint32_t checksum_of_header(const char* at) {
+        return static_cast<std::uint32_t>(checksum({at, checked_size}));
     }
 };
 

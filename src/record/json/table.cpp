@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "picker.hpp"
+#include "template.hpp"
 
 namespace vigil::record::detail {
 namespace {
@@ -31,7 +32,7 @@ bool is_deeper_than(std::size_t limit, std::string_view json) {
 }  // namespace
 
 json_table::json_table(source input, const json_options& options, std::span<const column_request> requests)
-    : keyed_row{input.name()}, input_{std::move(input), ' '}, options_{options} {
+    : keyed_row{input.name()}, input_{std::move(input), '\0'}, options_{options} {
     json_path wanted;
     for (const auto& [key, numeric, accepts] : requests) {
         wanted.add(key, add_slot(key.name.empty() ? fmt::format("element {}", key.position) : key.name));
@@ -44,6 +45,8 @@ json_table& json_table::operator=(json_table&&) noexcept = default;
 json_table::~json_table() = default;
 
 bool json_table::next() {
+    if (take_familiar_line()) return true;
+
     std::string_view text;
     do {
         text = take_line();
@@ -63,7 +66,34 @@ bool json_table::next() {
                                                                      : "one whole JSON object or array on the line";
         throw read_error{{file(), line()}, mismatch(expected, text.substr(0, text.find_last_not_of("\r\n") + 1))};
     }
+    learn(text, slots);
     return true;
+}
+
+bool json_table::take_familiar_line() {
+    for (auto form = templates_.begin(); form != templates_.end(); ++form) {
+        const std::size_t size = form->match(input_.unread(), start_row(lines_taken_ + 1));
+        if (size == 0 || size > options_.max_line_bytes) continue;
+        if (form != templates_.begin()) std::iter_swap(form, form - 1);  // common forms rise to the front
+        input_.consume(size);
+        ++lines_taken_;
+        return true;
+    }
+    return false;
+}
+
+// Rationed, so that a file whose lines are all different loses little by it.
+void json_table::learn(std::string_view text, std::span<const slot> slots) {
+    constexpr std::size_t most_templates = 8;
+    constexpr std::size_t longest_line = 4096;
+    constexpr std::size_t lines_per_study = 64;
+    if (text.size() > longest_line || lines_studied_ > most_templates + lines_taken_ / lines_per_study) return;
+    ++lines_studied_;
+
+    auto form = json_template::learn(text, slots);
+    if (!form || std::ranges::find(templates_, *form) != templates_.end()) return;  // known, but cut by a block
+    if (templates_.size() == most_templates) templates_.pop_back();
+    templates_.push_back(*std::move(form));
 }
 
 // With its ending, so empty only at the end of the file.

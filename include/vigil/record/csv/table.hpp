@@ -47,17 +47,14 @@ public:
             check_new_width(earlier);
     }
 
-    template <value_format Format>
-    [[nodiscard]] VIGIL_INLINE value_of<Format> read(std::size_t index, const Format& format) {
-        const auto with_care = [&] { return read_with_care(index, format); };
-        if (index >= width() || (numeric_format<Format> && !point_is_decimal_)) [[unlikely]]
-            return with_care();
-        return parse_or(format, {rows_.fields()[index]}, with_care);
+    // Whether the value is there, and its text() can go to a format as it is.
+    [[nodiscard]] bool is_plain(std::size_t index, bool numeric) const {
+        return index < width() && (!numeric || point_is_decimal_);
     }
+    [[nodiscard]] padded_view text(std::size_t index) const { return {rows_.fields()[index]}; }
 
-private:
     template <value_format Format>
-    [[gnu::noinline]] value_of<Format> read_with_care(std::size_t index, const Format& format) {
+    [[nodiscard]] [[gnu::noinline]] value_of<Format> read(std::size_t index, const Format& format) {
         if (index >= width()) fail(index, "expected " + std::string{format.expected("")} + ", but the row has ended");
         if (!numeric_format<Format> || point_is_decimal_ || !has_point(index)) {
             if (auto value = format.parse(rows_.fields()[index])) return *std::move(value);
@@ -66,6 +63,7 @@ private:
         refuse(index, format.expected(rows_.fields()[index]));
     }
 
+private:
     [[nodiscard]] bool has_point(std::size_t index) const;
     [[nodiscard]] bool is_blank() const;
     void check_new_width(std::size_t earlier) const;

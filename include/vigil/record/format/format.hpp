@@ -32,19 +32,6 @@ namespace detail {
 template <class Format>
 concept has_quick_path = requires(const Format& format, value_of<Format>& value) { format.parse_quickly({}, value); };
 
-// The value by the format's fastest way, or else what `with_care` makes of it.
-template <value_format Format>
-VIGIL_INLINE value_of<Format> parse_or(const Format& format, padded_view field, auto with_care) {
-    if constexpr (has_quick_path<Format>) {
-        if (value_of<Format> value{}; format.parse_quickly(field, value)) [[likely]]
-            return value;
-    } else {
-        if (auto value = format.parse(field.text)) [[likely]]
-            return *std::move(value);
-    }
-    return with_care();
-}
-
 }  // namespace detail
 
 // Reads an empty or missing value as std::nullopt.

@@ -12,6 +12,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 
 namespace vigil::record {
@@ -56,30 +57,38 @@ inline std::optional<std::int64_t> parse_scaled(std::string_view text) {
     return negative ? -static_cast<std::int64_t>(scaled) : static_cast<std::int64_t>(scaled);
 }
 
-template <std::integral Integer>
-VIGIL_INLINE bool apply_sign(const short_number& number, std::uint64_t magnitude, Integer& value) {
-    const std::uint64_t flip = 0 - std::uint64_t{number.negative};  // a column of signs is not predictable
-    value = static_cast<Integer>((magnitude ^ flip) - flip);
-    return number.valid() && magnitude <= static_cast<std::uint64_t>(std::numeric_limits<Integer>::max()) &&
-           (std::signed_integral<Integer> || !number.negative);
+// Calls read(first digit, size), and negates the value if there was a sign.
+template <class Number>
+VIGIL_INLINE bool parse_signed(padded_view field, Number& value, auto read) {
+    const char* const text = field.text.data();
+    const std::size_t sign =
+        std::is_signed_v<Number> && *text == '-' ? 1 : 0;  // of an empty field too, which then fails
+    if (!read(text + sign, field.text.size() - sign)) return false;
+    if constexpr (std::floating_point<Number>) {
+        if (sign != 0) value = -value;
+    } else {
+        value = static_cast<Number>((value ^ -static_cast<Number>(sign)) +
+                                    static_cast<Number>(sign));  // signs are not predictable
+    }
+    return true;
 }
 
 template <std::size_t Decimals, std::integral Integer>
 VIGIL_INLINE bool parse_scaled_quickly(padded_view field, Integer& value) {
-    constexpr std::uint64_t scale = powers_of_ten.at(Decimals);
-    const auto number = short_number::decimal(field);
-    if (!number.valid() || number.whole > std::numeric_limits<std::int64_t>::max() / scale) return false;
-
-    std::uint64_t fraction = number.fraction;
-    if (number.decimals <= Decimals) {
-        fraction *= powers_of_ten[Decimals - number.decimals];
-    } else {
-        const std::uint64_t excess = powers_of_ten[number.decimals - Decimals];
-        if (fraction % excess != 0) return false;
-        fraction /= excess;
-    }
-    const std::uint64_t scaled = number.whole * scale + fraction;
-    return std::in_range<std::int64_t>(scaled) && apply_sign(number, scaled, value);
+    return parse_signed(field, value, [&](const char* at, std::size_t size) VIGIL_INLINED {
+        short_number<true> number;
+        if (!number.read(at, size)) return false;
+        if (number.decimals > Decimals) {
+            const std::uint64_t excess = powers_of_ten[number.decimals - Decimals];
+            if (number.digits % excess != 0) return false;
+            number.digits /= excess;
+            number.decimals = Decimals;
+        }
+        std::int64_t scaled = 0;
+        if (__builtin_mul_overflow(number.digits, powers_of_ten[Decimals - number.decimals], &scaled)) return false;
+        value = static_cast<Integer>(scaled);
+        return std::in_range<Integer>(scaled);
+    });
 }
 
 std::string describe_integer(int base, std::int64_t least, std::uint64_t greatest);
@@ -97,8 +106,12 @@ struct integer {
     VIGIL_INLINE bool parse_quickly(detail::padded_view field, Integer& value) const
         requires(Base == 10)
     {
-        const auto number = detail::short_number::integer(field);
-        return detail::apply_sign(number, number.whole, value);
+        return detail::parse_signed(field, value, [&](const char* at, std::size_t size) VIGIL_INLINED {
+            detail::short_number<false> number;
+            if (!number.read(at, size)) return false;
+            value = static_cast<Integer>(number.digits);
+            return number.digits <= static_cast<std::uint64_t>(std::numeric_limits<Integer>::max());
+        });
     }
     [[nodiscard]] std::string expected(std::string_view /*found*/) const {
         using limits = std::numeric_limits<Integer>;
@@ -119,14 +132,15 @@ struct floating {
     VIGIL_INLINE bool parse_quickly(detail::padded_view field, Float& value) const
         requires std::same_as<Float, double>
     {
-        const auto number = detail::short_number::decimal(field);
-        if (!number.valid()) return false;
-        const std::uint64_t scale = detail::powers_of_ten[number.decimals];
-        const std::uint64_t digits = number.whole * scale + number.fraction;
-        value = static_cast<double>(static_cast<std::int64_t>(digits)) /
-                static_cast<double>(static_cast<std::int64_t>(scale));
-        if (number.negative) value = -value;
-        return digits >> std::numeric_limits<double>::digits == 0;
+        return detail::parse_signed(field, value, [&](const char* at, std::size_t size) VIGIL_INLINED {
+            detail::short_number<true> number;
+            if (!number.read(at, size) || number.digits >> std::numeric_limits<double>::digits != 0) return false;
+            const auto exactly = [](std::uint64_t whole) {
+                return static_cast<double>(static_cast<std::int64_t>(whole));
+            };
+            value = exactly(number.digits) / exactly(detail::powers_of_ten[number.decimals]);
+            return true;
+        });
     }
     [[nodiscard]] std::string expected(std::string_view /*found*/) const { return "a finite number"; }
 };

@@ -57,6 +57,10 @@ struct character {
     [[nodiscard]] std::optional<char> parse(std::string_view text) const {
         return text.size() == 1 ? std::optional{text[0]} : std::nullopt;
     }
+    bool parse_quickly(detail::padded_view field, char& value) const {
+        value = *field.text.data();
+        return field.text.size() == 1;
+    }
     [[nodiscard]] std::string expected(std::string_view /*found*/) const { return "one character"; }
 };
 

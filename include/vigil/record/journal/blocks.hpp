@@ -14,16 +14,22 @@
 
 namespace vigil::record {
 
-// The journal ends in a write that was not finished. Every entry before it has been read.
-class torn_tail : public read_error {
+// A block of a journal is cut short or fails its checksum. Every entry before it has been read.
+class damaged_journal : public read_error {
 public:
-    torn_tail(std::string file, std::uint64_t intact_bytes);
+    damaged_journal(std::string file, std::uint64_t intact_bytes, std::string_view problem);
 
-    // Cutting the file to this size removes the tail.
+    // Cutting the file to this size leaves a sound journal.
     [[nodiscard]] std::uint64_t intact_bytes() const noexcept { return intact_bytes_; }
 
 private:
     std::uint64_t intact_bytes_;
+};
+
+// No block follows the damage, as when a crash ends a write half way.
+class torn_tail : public damaged_journal {
+public:
+    using damaged_journal::damaged_journal;
 };
 
 namespace detail {

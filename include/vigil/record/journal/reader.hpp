@@ -52,7 +52,11 @@ private:
         const std::size_t type = entries_.unchanged_type(in.number<detail::entry_code>());
         if (type == detail::journal_entries::none) [[unlikely]]
             return false;
-        make_event(type, [&](auto& event) { detail::decode(in, event); });
+        boost::mp11::mp_with_index<sizeof...(Events)>(type, [&](auto index) {
+            // Every described member is about to be overwritten, so the last event of the type serves, with its memory.
+            auto* last = std::get_if<index>(&entry_);
+            detail::decode(in, last != nullptr ? *last : entry_.template emplace<index>());
+        });
         entries_.unread() = in;
         return true;
     }

@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace vigil::record {
 
@@ -19,6 +20,7 @@ struct json_options {
 namespace detail {
 
 class json_picker;
+class json_template;
 
 class json_table : public keyed_row {
 public:
@@ -33,12 +35,16 @@ public:
     [[nodiscard]] bool next();
 
 private:
+    bool take_familiar_line();
     std::string_view take_line();
+    void learn(std::string_view text, std::span<const slot> slots);
 
     input_buffer input_;
     json_options options_;
     std::unique_ptr<json_picker> picker_;  // keeps simdjson's header out of the user's build
+    std::vector<json_template> templates_;
     std::size_t lines_taken_ = 0;
+    std::size_t lines_studied_ = 0;
 };
 
 }  // namespace detail
