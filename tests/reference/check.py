@@ -49,4 +49,4 @@ def random_streams(driver: Path) -> Iterator[str]:
 
 if __name__ == "__main__":
     check = {each.__name__: each for each in (cases, fast_paths, random_streams)}[sys.argv[1]]
-    sys.exit("\n".join(check(Path(sys.argv[2]))) or 0)
+    sys.exit("\n".join(check(Path(sys.argv[2]).resolve())) or 0)

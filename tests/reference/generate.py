@@ -1,19 +1,24 @@
-"""Writes the suite's rules as C++, spread over the files that are named."""
+"""Writes the suite's rules as C++: generate.py FAST_PATHS_FILE OTHER_FILE..."""
 
 import sys
 from pathlib import Path
 
 from harness.source import source_of
-from harness.suite import subjects
+from harness.suite import FAST_PATHS, subjects
 
 
-def main(files: list[Path]) -> None:
-    numbered = list(enumerate(subjects()))
-    for index, file in enumerate(files):
-        source = source_of(numbered[index :: len(files)])
-        if not file.exists() or file.read_text() != source:
-            file.write_text(source)
+def write_if_changed(file: Path, source: str) -> None:
+    if not file.exists() or file.read_text() != source:
+        file.write_text(source)
+
+
+def main(fast_paths_file: Path, *other_files: Path) -> None:
+    chosen = {reaching[0] for reaching in FAST_PATHS.values()}
+    write_if_changed(fast_paths_file, source_of(pair for pair in enumerate(subjects()) if pair[1] in chosen))
+    others = [pair for pair in enumerate(subjects()) if pair[1] not in chosen]
+    for index, file in enumerate(other_files):
+        write_if_changed(file, source_of(others[index :: len(other_files)]))
 
 
 if __name__ == "__main__":
-    main([Path(name) for name in sys.argv[1:]])
+    main(*map(Path, sys.argv[1:]))

@@ -3,6 +3,7 @@
 import argparse
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,7 +29,8 @@ class Compiler:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.command = [os.environ.get("CXX", "g++"), "-std=c++20", "-O0", "-w", "-D_GLIBCXX_ASSERTIONS"]
-        self.command += [*shlex.split(os.environ.get("CXXFLAGS", "")), f"-I{HERE}", f"-I{HERE.parents[1]}/include"]
+        self.command += [*shlex.split(os.environ.get("CXXFLAGS", "")), f"-I{HERE}", "-Iinclude"]
+        shutil.copytree(HERE.parents[1] / "include", folder / "include")  # so that work can go on during a soak
         (folder / "prelude.hpp").write_text('#include "driver/subject.hpp"\n')
         subprocess.run([*self.command, "-xc++-header", "prelude.hpp", "-oprelude.hpp.gch"], cwd=folder, check=True)
         subprocess.run([*self.command, "-c", HERE / "driver/main.cpp"], cwd=folder, check=True)

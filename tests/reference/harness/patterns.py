@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
-from interpreter.syntax import parse
+from interpreter.syntax import Term, parse
 
 from .expressions import Arity, Expressions, Names
 from .subject import Subject
@@ -45,6 +45,15 @@ def with_arity(names: Names, arity: Arity) -> Names:
 def call(operator: str, parts: list[Piece]) -> Piece:
     binds = {name: arity for part in parts for name, arity in part.binds.items()}
     return Piece(f"{operator}({', '.join(part.text for part in parts)})", binds)
+
+
+def is_readable_early(name: str, term: Term) -> bool:
+    """Whether a name that the pattern binds can be read before the pattern completes."""
+    if term.op == "sequence":
+        return any(step.uses(name) for step in term.args[:-1]) or is_readable_early(name, term.args[-1])
+    if term.op in (".within", ".unless", ".where", ".times", ".at_least"):
+        return is_readable_early(name, term.args[0])
+    return term.op in ("all_of", "repeat")
 
 
 def random_subject(random: Random) -> Subject:
@@ -96,7 +105,7 @@ class Patterns(Expressions):
         names = {**place.names, name: Arity.MANY} if repeats else dict(place.names)
         has_previous = not place.opens_rule and any(other[0] == name[0] for other in names)
         condition = self.condition(name, {other: names[other] for other in place.names}, has_previous)
-        if repeats and self.chance(0.2):
+        if repeats and not condition.startswith("callable") and self.chance(0.2):
             condition = f"({condition}) && sum({name}[v]) < 2 * {self.setting('M')}"
         return Piece(f"{name}.where({condition})", {name: Arity.ONE})
 
@@ -139,7 +148,8 @@ class Patterns(Expressions):
             inner = Piece(f"{inner.text}.within({span})", inner.binds)
             if self.chance(0.7):
                 return inner
-        guard = self.forbidden(place.seeing(with_arity(inner.binds, Arity.OPTIONAL)))
+        early = {name: arity for name, arity in inner.binds.items() if is_readable_early(name, parse(inner.text))}
+        guard = self.forbidden(place.seeing(with_arity(early, Arity.OPTIONAL)))
         deadline = f".within({self.span(place)})" if self.chance(0.2) else ""
         return Piece(f"{inner.text}.unless({guard}){deadline}", inner.binds)
 

@@ -67,4 +67,5 @@ def _smaller_patterns(term: Term) -> Iterator[Term]:
         yield term.args[0]
     if not is_event(term):
         for at, part in enumerate(term.args):
-            yield from (Term(term.op, (*term.args[:at], less, *term.args[at + 1 :])) for less in _smaller_patterns(part))
+            for smaller in _smaller_patterns(part):
+                yield Term(term.op, (*term.args[:at], smaller, *term.args[at + 1 :]))

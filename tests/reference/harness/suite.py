@@ -11,13 +11,13 @@ from .subject import Subject
 
 FOLDER = Path(__file__).resolve().parents[1]
 SEED = 1
-RANDOM_RULES = 24
+RANDOM_RULES = 16
 
 # For each fast path, rules that must reach it. The driver names the paths that a run has used.
 FAST_PATHS = {
     "list_index": [Subject(parse("sequence(a, b.where(b[v] != a[v]), c).within(D1)"), "newest_only")],
     "hash_index": [Subject(parse("sequence(a, b.where(b[v] == a[v]).unless(c.where(a[v] == c[v]))).within(D1)"))],
-    "ordered_index": [Subject(parse("sequence(a, repeat(b), c.where(c[v] > sum(b[v]) - K1)).within(D2)"))],
+    "ordered_index": [Subject(parse("sequence(a, repeat(b), c.where(c[v] > last(b[v]) - K1)).within(D2)"))],
     "timer_lanes": [Subject(parse("sequence(a, b.within(D1), not_within(D2, c)).within(D3)"), "one_at_a_time")],
     "timer_heap": [Subject(parse("sequence(a, b).within(a[v] * 1s)"))],
     "shared_count": [

@@ -48,7 +48,8 @@ class Consecutive(Binder):
         for index in range(reading.path[-1][0] if reading.path else 0, len(self.choices)):
             repeats = self.term.args[index].op in REPETITIONS and self.term.args[index].op != "maybe"
             for choice, step in enumerate(self.choices[index]):
-                if reading.taken_by(index) < self.most[index] and (new := offered(step, moment, scope + reading.bindings)):
+                new = offered(step, moment, scope + reading.bindings)
+                if new and reading.taken_by(index) < self.most[index]:
                     new = as_repeated(new) if repeats else new
                     yield Reading(reading.path + [(index, choice)], reading.bindings + new)
             if reading.taken_by(index) < self.least[index]:
