@@ -5,6 +5,7 @@
 #include <cstring>
 #include <type_traits>
 #include <vigil/condition/value.hpp>
+#include <vigil/core/misuse.hpp>
 #include <vigil/core/types.hpp>
 
 namespace vigil::detail {
@@ -40,9 +41,9 @@ struct leaf : expression_tag {
     template <class Name, class Own>
     static constexpr bool recalls = false;
 
-    // Holds the static_asserts on where this leaf may stand.
+    // What is wrong with its standing at this place.
     template <class Place, class Own>
-    static auto check() {}
+    using misuses = types<>;
 
     constexpr void for_each_leaf(auto&& visit) const { visit(static_cast<const Self&>(*this)); }
 
@@ -119,11 +120,13 @@ constexpr auto make_operation(const Operands&... operands) {
     return operation<Operation, decltype(as_expression(operands))...>{as_expression(operands)...};
 }
 
-template <class Expression, class Place, class Own>
-auto check_expression() {
-    []<class... Leaves>(types<Leaves...>*) {
-        (Leaves::template check<Place, Own>(), ...);
-    }(static_cast<typename Expression::leaves*>(nullptr));
-}
+template <class Place, class Own>
+struct leaf_checker {
+    template <class Leaf>
+    using misuses = typename Leaf::template misuses<Place, Own>;
+};
+
+template <class Expression, class Place, class Own = void>
+using misuses_in = flat_map<typename Expression::leaves, leaf_checker<Place, Own>::template misuses>;
 
 }  // namespace vigil::detail

@@ -26,7 +26,7 @@ public:
     template <named Step>
     decltype(auto) operator[](const Step&) const {
         using name = typename Step::name;
-        check_readable<name, place_of_match<Layers>>();
+        [[maybe_unused]] const first_misuse<if_unreadable<name, place_of_match<Layers>>> verdict{};
         if constexpr (Layers::template arity_of<name> == arity::absent) {
             return *static_cast<const typename name::event*>(nullptr);  // never compiles; spares the user more errors
         } else {
@@ -43,7 +43,7 @@ public:
 
     template <expression Expression>
     auto operator[](const Expression& wanted) const {
-        check_expression<Expression, place_of_match<Layers>, void>();
+        [[maybe_unused]] const first_misuse<misuses_in<Expression, place_of_match<Layers>>> verdict{};
         const auto value = wanted.eval(reading{self().bound(), no_candidate{}, self().host()});
         if (!is_known(value)) [[unlikely]] {
             refuse_unknown(wanted);

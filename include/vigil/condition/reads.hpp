@@ -21,11 +21,8 @@ VIGIL_INLINE auto read_field_if(const Event* event) {
 }
 
 template <class Name, class Place>
-auto check_readable() {
-    static_assert(in_step < Name::text, Place::layers::template arity_of<Name> != arity::absent >,
-                  "this name can never be bound where it is read: read only earlier steps, and put a condition that "
-                  "spans branches on the whole.");
-}
+using if_unreadable =
+    types_if<Place::layers::template arity_of<Name> == arity::absent, misuse::name_unreadable<Name::text>>;
 
 template <class Name, class Field>
 struct field_read : leaf<field_read<Name, Field>> {
@@ -36,13 +33,10 @@ struct field_read : leaf<field_read<Name, Field>> {
     static constexpr bool recalls = std::is_same_v<Other, Name> && !std::is_same_v<Name, Own>;
 
     template <class Place, class Own>
-    static auto check() {
-        if constexpr (!std::is_same_v<Name, Own>) {
-            check_readable<Name, Place>();
-            static_assert(in_step < Name::text, Place::layers::template arity_of<Name> != arity::many >,
-                          "this name repeats, so x[f] does not say which event: use first, last, min, max or sum.");
-        }
-    }
+    using misuses = std::conditional_t<
+        std::is_same_v<Name, Own>, types<>,
+        joined<if_unreadable<Name, Place>,
+               types_if<Place::layers::template arity_of<Name> == arity::many, misuse::name_repeats<Name::text>>>>;
 
     template <class Reading>
     VIGIL_INLINE static auto eval(const Reading& reading) {
@@ -75,27 +69,29 @@ inline constexpr bool is_one_certain = false;
 template <class Name>
 inline constexpr bool is_one_certain<types<binding<Name, arity::one>>> = true;
 
+template <class Place, class Own>
+struct previous_checker {
+    using misuses =
+        joined<types_if<Place::opens_rule, misuse::previous_in_opener<Own::text>>,
+               types_if<size_of<alike_in<typename Place::layers, Own>> == 0, misuse::previous_of_nothing<Own::text>>>;
+};
+template <class Place>
+struct previous_checker<Place, void> {
+    using misuses = types<misuse::previous_outside_step<"">>;
+};
+
 template <class Field>
 struct previous_read : leaf<previous_read<Field>> {
     template <class Own>
     static constexpr inputs needs{.bound = true};
 
     template <class Place, class Own>
-    static auto check() {
-        static_assert(!std::is_void_v<Own>, "previous needs a candidate event: use it in the where of a step.");
-        if constexpr (!std::is_void_v<Own>) {
-            constexpr bool opens_rule = Place::opens_rule;
-            static_assert(in_step<Own::text, !opens_rule>,
-                          "a step that opens the rule has no previous event: put a step before it.");
-            static_assert(in_step < Own::text, opens_rule || size_of<alike_in<typename Place::layers, Own>> != 0 >,
-                          "no earlier step binds an event of this type, so previous has nothing to read: add one.");
-        }
-    }
+    using misuses = typename previous_checker<Place, Own>::misuses;
 
     template <class Reading>
     VIGIL_INLINE static auto eval(const Reading& reading) {
         if constexpr (std::is_void_v<typename Reading::own>) {
-            return std::optional<int>{};  // check() has refused this
+            return std::optional<int>{};  // refused as a misuse
         } else if constexpr (is_one_certain<alike_in<typename Reading::layers, typename Reading::own>>) {
             using alike = alike_in<typename Reading::layers, typename Reading::own>;
             return read_field<Field>(reading.bound.template slot<typename front_of<alike>::name>().latest());
@@ -122,9 +118,7 @@ struct run_read : leaf<Self> {
     static constexpr bool recalls = std::is_same_v<Other, Name>;
 
     template <class Place, class Own>
-    static auto check() {
-        check_readable<Name, Place>();
-    }
+    using misuses = if_unreadable<Name, Place>;
 };
 
 template <class Name>

@@ -56,14 +56,17 @@ private:
     cells detectors_;
 };
 
-// A rule that has been refused runs as a global one, so that its one error is not followed by a page of others.
+// A rule that is refused gives way to an idle one, so that its one error is not followed by a page of others.
 template <class Rule>
-auto checked(Rule rule) {
+auto checked(Rule given) {
     static_assert(any_rule<Rule>, "an engine runs rules: wrap the pattern as rule(\"name\", pattern).per(key).");
-    if constexpr (decltype(check_rule<Rule>())::value) {
-        return rule;
+    if constexpr (any_rule<Rule>) {
+        [[maybe_unused]] const first_misuse<typename rule_checker<Rule>::misuses> verdict{};
+    }
+    if constexpr (requires { requires any_rule<Rule> && size_of<typename rule_checker<Rule>::misuses> == 0; }) {
+        return given;
     } else {
-        return rule.global();
+        return rule("refused", event<no_misuse, "refused">).global();
     }
 }
 

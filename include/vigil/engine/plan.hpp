@@ -120,44 +120,33 @@ struct plan {
 template <class Rule>
 using keying_of = keying<typename Rule::key_fields, typename plan<Rule>::keyed_events>;
 
-template <class Plan, class Step>
-auto check_opener() {
-    static_assert(in_step<Step::name::text, !Plan::template is_broadcast<input_of<Step>>>,
-                  "a broadcast event has no key, so it cannot open an attempt: put a keyed step before it.");
-}
-
-template <class Plan, class Event, class... Fields>
-auto check_keyed(types<Fields...>*) {
-    static_assert(for_type<Event, !Plan::template is_broadcast<Event>>,
-                  "a broadcast event has no key, so it has no row in this view: give the view by().");
-    static_assert(
-        for_type<Event, (Fields::template covers<Event> && ...)>,
-        "this event type lacks the rule's key: add its member to the field in per(...), or broadcast<T>() it.");
-}
-
-template <class Plan, class... Reads>
-auto check_watched(types<Reads...>*) {
-    static_assert((follows_rule<typename Reads::view_type, typename Plan::fields> && ...),
-                  "holds and end_of need views under the rule's key: leave out by(...), or key the rule the same way.");
-}
-
 // What can be checked only once the rule is complete.
-template <class Rule>
-auto check_rule() {
-    constexpr bool has_key = !std::is_same_v<typename Rule::key_fields, key_not_chosen>;
-    static_assert(in_step<label_of<typename Rule::pattern_type>, has_key>,
-                  "a rule must say how it is keyed: add per(field), or global() for one partition in all.");
-    if constexpr (has_key) {
-        using rule_plan = plan<Rule>;
-        []<class... Steps, class... Events, class... Watchers>(types<Steps...>*, types<Events...>*,
-                                                               types<Watchers...>*) {
-            (check_opener<rule_plan, Steps>(), ...);
-            (check_keyed<rule_plan, Events>(static_cast<typename Rule::key_fields*>(nullptr)), ...);
-            (check_watched<rule_plan>(static_cast<typename Watchers::node::watched_reads*>(nullptr)), ...);
-        }(static_cast<typename rule_plan::openers*>(nullptr), static_cast<typename rule_plan::keyed_events*>(nullptr),
-          static_cast<typename rule_plan::watchers*>(nullptr));
-    }
-    return std::bool_constant<has_key>{};
-}
+template <class Rule, class Fields = typename Rule::key_fields>
+struct rule_checker {
+    using misuses = types<misuse::key_not_chosen<label_of<typename Rule::pattern_type>>>;
+};
+template <class Rule, class... Fields>
+struct rule_checker<Rule, types<Fields...>> {
+    using rule_plan = plan<Rule>;
+
+    template <class Step>
+    using as_opener =
+        types_if<rule_plan::template is_broadcast<input_of<Step>>, misuse::broadcast_opens<Step::name::text>>;
+
+    template <class Event>
+    using as_keyed = joined<types_if<rule_plan::template is_broadcast<Event>, misuse::broadcast_in_keyed_view<Event>>,
+                            types_if<!(Fields::template covers<Event> && ...), misuse::event_lacks_key<Event>>>;
+
+    template <class Read>
+    using as_watched = types_if<!follows_rule<typename Read::view_type, types<Fields...>>,
+                                misuse::watched_view_has_other_key<label_of<typename Rule::pattern_type>>>;
+
+    template <class Placed>
+    using as_watcher = flat_map<typename Placed::node::watched_reads, as_watched>;
+
+    using misuses =
+        joined<flat_map<typename rule_plan::openers, as_opener>, flat_map<typename rule_plan::keyed_events, as_keyed>,
+               flat_map<typename rule_plan::watchers, as_watcher>>;
+};
 
 }  // namespace vigil::detail

@@ -124,12 +124,12 @@ public:
     constexpr consecutive_pattern(std::array<round_limits, step_count> given, Choices... choices)
         : pattern_base<consecutive_pattern, Choices...>(std::move(choices)...), rounds(given) {}
 
+    template <class Place, std::size_t... Is>
+    static joined<misuses_of_rounds<place_of_step<Place, Is>, run_step<Steps>::counts, label_of<Steps>>...> check_steps(
+        std::index_sequence<Is...>);
+
     template <class Place>
-    static auto check() {
-        [&]<std::size_t... Is>(std::index_sequence<Is...>) {
-            (check_rounds<place_of_step<Place, Is>, run_step<Steps>::counts, label_of<Steps>>(), ...);
-        }(std::index_sequence_for<Steps...>{});
-    }
+    using misuses = decltype(check_steps<Place>(std::index_sequence_for<Steps...>{}));
 
     template <class Place>
     void validate(const validator& valid) const {

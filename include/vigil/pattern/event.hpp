@@ -45,9 +45,7 @@ struct event_step : pattern_base<event_step<Name, Condition>> {
     constexpr auto expressions() const { return hana::make_basic_tuple(condition); }
 
     template <class Place>
-    static auto check() {
-        check_expression<Condition, Place, Name>();
-    }
+    using misuses = misuses_in<Condition, Place, Name>;
 
     std::string describe() const {
         const std::string step{Name::text.view()};

@@ -23,12 +23,9 @@ struct every_pattern : pattern_base<every_pattern<Round>, Round> {
     };
 
     template <class Place>
-    static auto check() {
-        static_assert(in_step<label_of<Round>, Place::is(role::main_step)>,
-                      "every must be a later step of the rule's outermost sequence, with no modifier: move it there.");
-        static_assert(in_step<label_of<Round>, !Place::is(role::after_repetition)>,
-                      "every cannot come right after a repetition: put a step between them.");
-    }
+    using misuses =
+        joined<types_if<!Place::is(role::main_step), misuse::every_misplaced<label_of<Round>>>,
+               types_if<Place::is(role::after_repetition), misuse::every_after_repetition<label_of<Round>>>>;
 
     std::string describe() const { return this->as_call("every"); }
 

@@ -60,9 +60,7 @@ struct joint_pattern
     constexpr auto expressions() const { return hana::make_basic_tuple(condition); }
 
     template <class Place>
-    static auto check() {
-        check_expression<Condition, typename Place::template seeing<binds>, void>();
-    }
+    using misuses = misuses_in<Condition, typename Place::template seeing<binds>>;
 
     std::string describe() const {
         std::string events;

@@ -110,9 +110,6 @@ struct lookout<Forbidden, Part> {
 };
 
 template <class Forbidden>
-auto check_forbidden() {
-    static_assert(in_step<label_of<Forbidden>, Forbidden::can_open>,
-                  "nothing can open this forbidden pattern: start it with an event.");
-}
+using misuses_of_forbidden = types_if<!Forbidden::can_open, misuse::nothing_opens_forbidden<label_of<Forbidden>>>;
 
 }  // namespace vigil::detail

@@ -32,10 +32,7 @@ struct not_within_pattern : timed_base<not_within_pattern<Span, Forbidden>, Span
     };
 
     template <class Place>
-    static auto check() {
-        Span::template check<Place>();
-        check_forbidden<Forbidden>();
-    }
+    using misuses = joined<typename Span::template misuses<Place>, misuses_of_forbidden<Forbidden>>;
 
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         guard::start(s.searches);

@@ -31,7 +31,7 @@ template <pattern Inner, pattern Forbidden>
 struct unless_pattern;
 
 template <class... Candidates>
-constexpr void require_patterns() {
+constexpr auto require_patterns() {
     static_assert((pattern<Candidates> && ...),
                   "a step must be a pattern: name an event with event<T, \"name\">, and put conditions in its where.");
 }
@@ -81,9 +81,9 @@ struct pattern_base : pattern_tag {
 
     std::string as_call(std::string_view name) const { return fmt::format("{}({})", name, describe_each(parts)); }
 
-    // Holds the static_asserts on where it may stand. The deduced return type makes them fire as the rule is built.
+    // What is wrong with its standing at this place.
     template <class Place>
-    static auto check() {}
+    using misuses = types<>;
 
     template <class Place>
     void validate(const validator&) const {}

@@ -33,15 +33,10 @@ inline std::string describe_rounds(const std::string& round, counted counts, rou
 }
 
 template <class Place, counted Counts, label Step>
-auto check_rounds() {
-    constexpr bool opens_with_maybe = Counts == counted::maybe && Place::is(role::may_open);
-    static_assert(in_step<Step, !opens_with_maybe>,
-                  "a pattern cannot open with maybe: start it with a step that must happen.");
-    static_assert(
-        in_step < Step,
-        opens_with_maybe || Place::is(role::followed) || Counts == counted::at_least || Counts == counted::exactly >,
-        "with no step directly after it a repetition stops at its minimum: give it times(n), or use collect.");
-}
+using misuses_of_rounds =
+    joined<types_if<Counts == counted::maybe && Place::is(role::may_open), misuse::opens_with_maybe<Step>>,
+           types_if<!Place::is(role::followed) && Counts != counted::at_least && Counts != counted::exactly,
+                    misuse::repetition_not_followed<Step>>>;
 
 template <class Place>
 void validate_rounds(const round_limits& rounds, const validator& valid) {
@@ -99,9 +94,7 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
     }
 
     template <class Place>
-    static auto check() {
-        check_rounds<Place, Counts, label_of<Round>>();
-    }
+    using misuses = misuses_of_rounds<Place, Counts, label_of<Round>>;
 
     template <class Place>
     void validate(const validator& valid) const {

@@ -29,7 +29,7 @@ struct fixed_span {
     std::string describe() const { return detail::describe(length); }
 
     template <class Place>
-    static auto check() {}
+    using misuses = types<>;
     void validate(const validator& valid, std::string_view what) const {
         valid.require(length.count() > 0, what, "needs a positive duration");
     }
@@ -55,9 +55,7 @@ struct computed_span {
     std::string describe() const { return detail::describe(length); }
 
     template <class Place>
-    static auto check() {
-        check_expression<Expression, Place, void>();
-    }
+    using misuses = misuses_in<Expression, Place>;
     void validate(const validator&, std::string_view) const {}
 };
 

@@ -23,9 +23,7 @@ struct timed_base : pattern_base<Self, Parts...> {
     }
 
     template <class Place>
-    static auto check() {
-        Span::template check<Place>();
-    }
+    using misuses = typename Span::template misuses<Place>;
 
     template <class Place>
     void validate(const validator& valid) const {

@@ -31,11 +31,9 @@ struct unless_pattern : pattern_base<unless_pattern<Inner, Forbidden>, Inner, Fo
     };
 
     template <class Place>
-    static auto check() {
-        static_assert(in_step<label_of<Inner>, !(is_event_step<Inner> && Place::is(role::only_opens))>,
-                      "unless on the opening event guards nothing: put it on a later step, or on the whole sequence.");
-        check_forbidden<Forbidden>();
-    }
+    using misuses =
+        joined<types_if<is_event_step<Inner> && Place::is(role::only_opens), misuse::unless_on_opener<label_of<Inner>>>,
+               misuses_of_forbidden<Forbidden>>;
 
     std::string describe() const {
         return fmt::format("{}.unless({})", this->part().describe(), this->template part<1>().describe());

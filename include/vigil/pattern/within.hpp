@@ -31,11 +31,9 @@ struct within_pattern : timed_base<within_pattern<Inner, Span>, Span, Inner> {
         : timed_base<within_pattern, Span, Inner>(std::move(allowed), std::move(inner)) {}
 
     template <class Place>
-    static auto check() {
-        static_assert(in_step<label_of<Inner>, !(is_event_step<Inner> && Place::is(role::only_opens))>,
-                      "within on the opening event limits nothing: put it on a later step, or on the whole sequence.");
-        Span::template check<place_of_span<Place>>();
-    }
+    using misuses =
+        joined<types_if<is_event_step<Inner> && Place::is(role::only_opens), misuse::within_on_opener<label_of<Inner>>>,
+               typename Span::template misuses<place_of_span<Place>>>;
 
     std::string describe() const {
         return fmt::format("{}.within({})", this->part().describe(), this->span.describe());

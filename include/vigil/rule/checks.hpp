@@ -21,46 +21,40 @@ inline constexpr bool
 template <class Binding>
 using name_of_binding = types<typename Binding::name>;
 
-template <class Placed, class... All>
-auto check_node() {
-    using node = typename Placed::node;
-    using names = flat_map<typename node::binds, name_of_binding>;
-    static_assert(in_step < label_of<node>,
-                  (0 + ... + int{names_clash<Placed, All>}) <= 1 &&
-                      (!Placed::place::is(role::forbidden) || std::is_same_v<names, distinct<names>>) >,
-                  "two steps have this name: declare another, as in event<T, \"other\">.");
-    if constexpr (!Placed::place::is(role::stand_in)) node::template check<typename Placed::place>();
-}
+template <class Nodes>
+struct pattern_checker;
+template <class... All>
+struct pattern_checker<types<All...>> {
+    template <class Placed, class Names = flat_map<typename Placed::node::binds, name_of_binding>>
+    static constexpr bool reuses_name = (0 + ... + int{names_clash<Placed, All>}) > 1 ||
+                                        (Placed::place::is(role::forbidden) && !std::is_same_v<Names, distinct<Names>>);
+
+    template <class Placed, class Node = typename Placed::node, class Place = typename Placed::place>
+    using at_node =
+        joined<types_if<reuses_name<Placed>, misuse::name_used_twice<label_of<Node>>>,
+               std::conditional_t<Place::is(role::stand_in), types<>, typename Node::template misuses<Place>>>;
+
+    template <overlap Policy, class Node, class Place>
+    using against_policy = joined<
+        types_if<(Policy == overlap::one_at_a_time || Policy == overlap::newest_only) && Node::overlaps &&
+                     Place::opens_rule,
+                 misuse::policy_loses_matches<label_of<Node>>>,
+        types_if<Policy == overlap::newest_only && Node::splits, misuse::newest_only_with_every<label_of<Node>>>,
+        types_if<Policy == overlap::oldest_first && (Node::splits || Node::searches) && !Place::is(role::forbidden),
+                 misuse::oldest_first_cannot_pair<label_of<Node>>>>;
+
+    using misuses = joined<at_node<All>...>;
+
+    template <overlap Policy>
+    using misuses_under = joined<against_policy<Policy, typename All::node, typename All::place>...>;
+};
 
 template <class Pattern>
-auto check_pattern() {
-    static_assert(in_step<label_of<Pattern>, Pattern::can_open>,
-                  "nothing can open this pattern: start it with an event, as in sequence(order, not_within(d, ack)).");
-    []<class... Nodes>(types<Nodes...>*) {
-        (check_node<Nodes, Nodes...>(), ...);
-    }(static_cast<nodes_of<Pattern>*>(nullptr));
-}
+using misuses_of_pattern = joined<types_if<!Pattern::can_open, misuse::nothing_opens<label_of<Pattern>>>,
+                                  typename pattern_checker<nodes_of<Pattern>>::misuses>;
 
-template <overlap Policy, class Node, class Place>
-auto check_policy_on() {
-    constexpr bool keeps_one = Policy == overlap::one_at_a_time || Policy == overlap::newest_only;
-    static_assert(
-        in_step<label_of<Node>, !(keeps_one && Node::overlaps && Place::opens_rule)>,
-        "one_at_a_time and newest_only lose matches of a pattern that opens with count_in_window, consecutive "
-        "or repeat: use skip_past_match.");
-    static_assert(in_step<label_of<Node>, !(Policy == overlap::newest_only && Node::splits)>,
-                  "newest_only would drop the attempts that every splits off: end the original with unless instead.");
-    static_assert(in_step<label_of<Node>, !(Policy == overlap::oldest_first && (Node::splits || Node::searches) &&
-                                            !Place::is(role::forbidden))>,
-                  "oldest_first cannot pair off with every, count_in_window or consecutive: use another policy.");
-}
-
-template <overlap Policy, class Pattern>
-auto check_policy() {
-    []<class... Nodes>(types<Nodes...>*) {
-        (check_policy_on<Policy, typename Nodes::node, typename Nodes::place>(), ...);
-    }(static_cast<nodes_of<Pattern>*>(nullptr));
-}
+template <class Pattern, overlap Policy>
+using misuses_of_policy = typename pattern_checker<nodes_of<Pattern>>::template misuses_under<Policy>;
 
 template <class Holder>
 void for_each_leaf_of(const Holder& holder, const auto& visit) {

@@ -107,7 +107,7 @@ private:
     template <overlap Chosen>
     auto with_policy() const {
         static_assert(Policy == overlap::all, "a rule has one overlap policy: keep the one that you mean.");
-        check_policy<Chosen, Pattern>();
+        [[maybe_unused]] const first_misuse<misuses_of_policy<Pattern, Chosen>> verdict{};
         return as<basic_rule<Pattern, Fields, Broadcast, Chosen, Actions...>>();
     }
 };
@@ -126,7 +126,7 @@ concept any_rule = is_rule<T>;
 template <class Pattern>
 auto rule(std::string name, Pattern root) {
     detail::require_patterns<Pattern>();
-    detail::check_pattern<Pattern>();
+    [[maybe_unused]] const detail::first_misuse<detail::misuses_of_pattern<Pattern>> verdict{};
     detail::validate_pattern(root, detail::validator{name});
     return detail::basic_rule<Pattern>{std::move(name), std::move(root), {}};
 }

@@ -11,13 +11,11 @@ template <class Leaf>
 struct leaf_views {
     using reads = types<>;
     using events = types<>;
-    static constexpr bool earlier = false;
 };
 template <reads_view Leaf>
 struct leaf_views<Leaf> {
     using reads = types<Leaf>;
     using events = typename Leaf::view_type::events;
-    static constexpr bool earlier = Leaf::view_type::is_earlier;
 };
 
 template <class Leaf>
@@ -25,10 +23,13 @@ using if_view_read = typename leaf_views<Leaf>::reads;
 template <class Leaf>
 using events_viewed_by = typename leaf_views<Leaf>::events;
 
+template <class Read>
+using if_earlier = types_if<Read::view_type::is_earlier, misuse::holds_on_earlier<"holds">>;
+
 struct at_once {
     static constexpr tuple<> expressions() { return {}; }
     template <class Place>
-    static auto check() {}
+    using misuses = types<>;
     static void validate(const validator&, std::string_view) {}
 };
 
@@ -65,18 +66,10 @@ struct holds_pattern : pattern_base<holds_pattern<Condition, Span>> {
     constexpr auto expressions() const { return hana::concat(hana::make_basic_tuple(condition), span.expressions()); }
 
     template <class Place>
-    static auto check() {
-        static_assert(size_of<watched_reads> != 0,
-                      "holds needs a condition on views: to test an event, use its where.");
-        static_assert(has_timer || !Place::is(role::in_round),
-                      "holds(c) in a round would complete again and again: give it a duration, as in holds(c, 1s).");
-        []<class... Reads>(types<Reads...>*) {
-            static_assert(!(leaf_views<Reads>::earlier || ...),
-                          "holds tests no event, so it has no earlier(): leave it out.");
-        }(static_cast<watched_reads*>(nullptr));
-        check_expression<Condition, Place, void>();
-        Span::template check<Place>();
-    }
+    using misuses = joined<types_if<size_of<watched_reads> == 0, misuse::holds_without_view<"holds">>,
+                           types_if<!has_timer && Place::is(role::in_round), misuse::holds_in_round<"holds">>,
+                           flat_map<watched_reads, if_earlier>, misuses_in<Condition, Place>,
+                           typename Span::template misuses<Place>>;
 
     template <class Place>
     void validate(const validator& valid) const {
