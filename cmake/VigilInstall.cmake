@@ -7,11 +7,14 @@ install(DIRECTORY include/vigil TYPE INCLUDE PATTERN record EXCLUDE)
 install(TARGETS vigil EXPORT vigil-targets)
 install(EXPORT vigil-targets NAMESPACE vigil:: DESTINATION "${package_dir}")
 
-# An export of its own, which is loaded, with its dependencies, only for those who ask for the component.
+# An export of their own, which is loaded, with its dependencies, only for those who ask for a component.
 if(VIGIL_BUILD_RECORD)
     install(DIRECTORY include/vigil/record DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/vigil")
-    install(TARGETS vigil_record EXPORT vigil-record-targets)
+    install(TARGETS vigil_record vigil_html vigil_testing EXPORT vigil-record-targets)
     install(EXPORT vigil-record-targets NAMESPACE vigil:: DESTINATION "${package_dir}")
+endif()
+if(VIGIL_BUILD_CLI)
+    install(TARGETS vigil_cli EXPORT vigil-record-targets)
 endif()
 
 write_basic_package_version_file(vigil-config-version.cmake COMPATIBILITY SameMinorVersion)

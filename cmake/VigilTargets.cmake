@@ -13,6 +13,15 @@ function(vigil_own_code target)
     set_property(GLOBAL APPEND PROPERTY VIGIL_OWN_TARGETS ${target})
 endfunction()
 
+# vigil_add_component(<name> <source>...)
+# The compiled library vigil::<name>.
+function(vigil_add_component name)
+    add_library(vigil_${name} ${ARGN})
+    add_library(vigil::${name} ALIAS vigil_${name})
+    set_target_properties(vigil_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    vigil_own_code(vigil_${name})
+endfunction()
+
 # vigil_add_program(<target> <source>... [LINK <library>...])
 # An executable on vigil::vigil, written to bin/ in the build folder.
 function(vigil_add_program target)

@@ -1,11 +1,11 @@
-# find_package(vigil) gives vigil::vigil. find_package(vigil COMPONENTS record) adds vigil::record.
+# find_package(vigil) gives vigil::vigil. find_package(vigil COMPONENTS ...) adds record, testing, html and cli.
 
 include(CMakeFindDependencyMacro)
 find_dependency(Boost 1.81 CONFIG)
 find_dependency(fmt 9 CONFIG)
 include("${CMAKE_CURRENT_LIST_DIR}/vigil-targets.cmake")
 
-if("record" IN_LIST vigil_FIND_COMPONENTS AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/vigil-record-targets.cmake")
+if(vigil_FIND_COMPONENTS AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/vigil-record-targets.cmake")
     find_dependency(date CONFIG)
     find_dependency(LibArchive)
     find_dependency(ICU COMPONENTS uc)
@@ -13,11 +13,12 @@ if("record" IN_LIST vigil_FIND_COMPONENTS AND EXISTS "${CMAKE_CURRENT_LIST_DIR}/
     find_dependency(Threads)
     find_dependency(simdjson CONFIG)
     include("${CMAKE_CURRENT_LIST_DIR}/vigil-record-targets.cmake")
-    set(vigil_record_FOUND TRUE)
 endif()
 
 foreach(vigil_component IN LISTS vigil_FIND_COMPONENTS)
-    if(vigil_FIND_REQUIRED_${vigil_component} AND NOT vigil_${vigil_component}_FOUND)
+    if(TARGET vigil::${vigil_component})
+        set(vigil_${vigil_component}_FOUND TRUE)
+    elseif(vigil_FIND_REQUIRED_${vigil_component})
         set(vigil_FOUND FALSE)
         set(vigil_NOT_FOUND_MESSAGE "This installation of Vigil has no component '${vigil_component}'.")
     endif()

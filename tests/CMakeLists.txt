@@ -1,6 +1,9 @@
 add_subdirectory(engine)
+add_subdirectory(inspect)
 add_subdirectory(record)
 add_subdirectory(reference)
+add_subdirectory(testing)
+add_subdirectory(cli)
 
 vigil_add_misuse_tests(misuse)
 

@@ -1,1 +1,1 @@
-vigil_add_program(vigil_demo main.cpp LINK vigil::record)
+vigil_add_program(vigil_demo main.cpp LINK vigil::cli)

@@ -1,8 +1,7 @@
 // LOBSTER message files: Nasdaq's order flow for one stock, one event to a row, with no header.
 #pragma once
 
-#include <vigil/record/csv.hpp>
-
+#include <boost/describe.hpp>
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
@@ -10,11 +9,13 @@
 #include <string_view>
 #include <utility>
 #include <variant>
+#include <vigil/record/csv.hpp>
 
 namespace lobster {
 
 // The side of the resting order, also when it is executed.
 enum class Side : std::int8_t { buy = 1, sell = -1 };
+BOOST_DESCRIBE_ENUM(Side, buy, sell)
 
 inline constexpr std::int64_t ticks_per_dollar = 10'000;
 
@@ -59,6 +60,12 @@ struct Other {
     std::int64_t price;
     Side side;
 };
+
+// Detection needs no names. They are for explanations, and for writing matches.
+BOOST_DESCRIBE_STRUCT(Add, (), (time, id, shares, price, side))
+BOOST_DESCRIBE_STRUCT(PartCancel, (), (time, id, shares, price, side))
+BOOST_DESCRIBE_STRUCT(Delete, (), (time, id, shares, price, side))
+BOOST_DESCRIBE_STRUCT(Execution, (), (time, id, shares, price, side))
 
 using Message = std::variant<Add, PartCancel, Delete, Execution, Other>;
 

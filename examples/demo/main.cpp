@@ -1,11 +1,10 @@
 // Watches Nasdaq order flow, from a LOBSTER message file or a generated sample, with four rules.
-#include <fmt/chrono.h>
 #include <fmt/core.h>
 
-#include <chrono>
 #include <cstdio>
-#include <exception>
-#include <vigil/vigil.hpp>
+#include <string>
+#include <utility>
+#include <vigil/cli.hpp>
 
 #include "lobster.hpp"
 #include "rules.hpp"
@@ -13,44 +12,30 @@
 
 namespace {
 
-void watch(vigil::record::source input) {
-    demo::Alerts alerts;
-    auto detector = demo::make_engine(alerts);
-    auto messages = lobster::read(std::move(input));
+using vigil::record::source;
+
+auto read_messages(source file) {
+    auto messages = lobster::read(std::move(file));
     for (const std::string& skipped : messages.preamble()) fmt::print(stderr, "not a row, so skipped: {}\n", skipped);
-    detector.on_error([&](const vigil::error& problem) {
-        const bool late = problem.kind() == vigil::error_kind::late_event;
-        vigil::record::location where = messages.where();
-        where.column = 1;
-        throw vigil::record::read_error{where,
-                                        late ? "this time is before the last row's; sort the file" : problem.what()};
-    });
+    return messages;
+}
 
-    std::size_t events = 0;
-    const auto start = std::chrono::steady_clock::now();
-    for (const lobster::Message& message : messages) {
-        detector.push(message);
-        ++events;
-    }
-    const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
-
-    fmt::print("\n{} events in {:.1f} ms, reading included: {:.1f} million a second\n\n", events, took.count() * 1e3,
-               static_cast<double>(events) / took.count() / 1e6);
-    alerts.print_counts();
+void print_totals(const vigil::cli::summary& totals) {
+    const double seconds = totals.took.count();
+    fmt::print("\n{} events in {:.1f} ms, reading included: {:.1f} million a second\n\n", totals.events, seconds * 1e3,
+               static_cast<double>(totals.events) / seconds / 1e6);
+    for (const auto& [name, counts] : totals.rules) fmt::print("{}: {}\n", name, counts.matches);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-    using vigil::record::source;
-    if (argc > 2) {
-        fmt::print(stderr, "usage: {} [LOBSTER_MESSAGE_FILE]\n", argv[0]);
-        return 2;
-    }
-    try {
-        watch(argc > 1 ? source::file(argv[1]) : source::text(lobster::sample(), "sample"));
-    } catch (const std::exception& problem) {
-        fmt::print(stderr, "{}\n", problem.what());
-        return 1;
-    }
+    const vigil::cli::program about{
+        .description = "Watches Nasdaq order flow in LOBSTER message files, or with none in a generated sample.",
+        .sample = [] { return source::text(lobster::sample(), "sample"); },
+        .prints_matches = false,
+        .time_column = 1,
+        .done = print_totals};
+    return vigil::cli::run(argc, argv, about, read_messages,  //
+                           demo::fleeting(), demo::resting(), demo::cancel_storm(), demo::markout());
 }

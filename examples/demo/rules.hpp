@@ -31,27 +31,14 @@ inline std::string describe(const Add& order) {
                        dollars(order.price));
 }
 
-// Counts a rule's alerts, and shows the first few.
-struct Tally {
-    std::string_view name;
-    std::size_t count = 0;
-
-    void add(timestamp time, const auto& make_text) {
-        if (++count <= 3) fmt::print("{}  {:<12}  {}\n", clock_time(time), name, make_text());
-    }
-};
-
-struct Alerts {
-    Tally fleeting{"fleeting"};
-    Tally resting{"resting"};
-    Tally cancel_storm{"cancel_storm"};
-    Tally markout{"markout"};
-
-    void print_counts() const {
-        for (const Tally& each : {fleeting, resting, cancel_storm, markout})
-            fmt::print("{}: {}\n", each.name, each.count);
-    }
-};
+// A callback that prints a rule's first few matches, in the words that `tell` finds for them.
+auto show_a_few(auto tell) {
+    return [tell, shown = 0](const auto& m) mutable {
+        if (shown == 3) return;
+        ++shown;
+        fmt::print("{}  {:<12}  {}\n", clock_time(m.time()), m.rule_name(), tell(m));
+    };
+}
 
 inline constexpr auto add = event<Add, "add">;
 inline constexpr auto trimmed = event<PartCancel, "trimmed">;
@@ -63,36 +50,34 @@ inline constexpr auto id = field<&Add::id, &PartCancel::id, &Delete::id, &Execut
 inline constexpr auto side = field<&Delete::side>;
 inline constexpr auto shares = field<&Execution::shares>;
 
-inline auto make_engine(Alerts& alerts) {
-    return engine{
-        rule("fleeting", sequence(add, deleted.within(100ms).unless(executed))).per(id).then([&](const auto& m) {
-            alerts.fleeting.add(m.time(), [&] {
-                return fmt::format("{} was pulled after {:.3f} ms", describe(m[add]), millis(m.time() - m[add].time));
-            });
-        }),
-
-        rule("resting", sequence(add, not_within(60s, any_of(trimmed, deleted, executed))))
-            .per(id)
-            .then([&](const auto& m) {
-                alerts.resting.add(m.time(), [&] { return describe(m[add]) + " has rested untouched for a minute"; });
-            }),
-
-        rule("cancel_storm", count_in_window(25, 100ms, deleted)).per(side).skip_past_match().then([&](const auto& m) {
-            alerts.cancel_storm.add(m.time(), [&] {
-                return fmt::format("25 {} orders were deleted in {:.1f} ms", name_of(m.key()),
-                                   millis(m.time() - m[deleted].front().time));
-            });
-        }),
-
-        rule("markout", sequence(block.where(block[shares] >= 500), after(1s), executed))
-            .global()
-            .then([&](const auto& m) {
-                alerts.markout.add(m.time(), [&] {
-                    return fmt::format("{} shares traded at ${:.2f}; a second on, the next trade is at ${:.2f}",
-                                       m[block].shares, dollars(m[block].price), dollars(m[executed].price));
-                });
-            }),
+inline auto fleeting() {
+    const auto tell = [](const auto& m) {
+        return fmt::format("{} was pulled after {:.3f} ms", describe(m[add]), millis(m.time() - m[add].time));
     };
+    return rule("fleeting", sequence(add, deleted.within(100ms).unless(executed))).per(id).then(show_a_few(tell));
+}
+
+inline auto resting() {
+    const auto tell = [](const auto& m) { return describe(m[add]) + " has rested untouched for a minute"; };
+    const auto touched = any_of(trimmed, deleted, executed);
+    return rule("resting", sequence(add, not_within(60s, touched))).per(id).then(show_a_few(tell));
+}
+
+inline auto cancel_storm() {
+    const auto tell = [](const auto& m) {
+        return fmt::format("25 {} orders were deleted in {:.1f} ms", name_of(m.key()),
+                           millis(m.time() - m[deleted].front().time));
+    };
+    return rule("cancel_storm", count_in_window(25, 100ms, deleted)).per(side).skip_past_match().then(show_a_few(tell));
+}
+
+inline auto markout() {
+    const auto tell = [](const auto& m) {
+        return fmt::format("{} shares traded at ${:.2f}; a second on, the next trade is at ${:.2f}", m[block].shares,
+                           dollars(m[block].price), dollars(m[executed].price));
+    };
+    const auto large = block.where(block[shares] >= 500);
+    return rule("markout", sequence(large, after(1s), executed)).global().then(show_a_few(tell));
 }
 
 }  // namespace demo

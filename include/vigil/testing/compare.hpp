@@ -1,0 +1,19 @@
+// Two versions of a rule on one recording: which alerts appear, and which go.
+#pragma once
+
+#include <utility>
+#include <vigil/testing/alerts_of.hpp>
+#include <vigil/testing/comparison.hpp>
+#include <vigil/testing/timeline.hpp>
+
+namespace vigil::testing {
+
+// Each version has an engine to itself, so neither sees what the other emits.
+template <event_input Input, vigil::detail::any_rule Before, vigil::detail::any_rule After>
+[[nodiscard]] comparison compare(Input&& input, const Before& before, const After& after) {
+    const auto& events = detail::rewindable(std::forward<Input>(input));
+    auto earlier = alerts_of(events, before);
+    return compare(std::move(earlier), alerts_of(events, after));
+}
+
+}  // namespace vigil::testing

@@ -1,0 +1,52 @@
+// What rules can be run over: a timeline, a reader, or any range of events or of variants of them.
+#pragma once
+
+#include <concepts>
+#include <ranges>
+#include <type_traits>
+#include <vigil/core/event_time.hpp>
+#include <vigil/record/timeline.hpp>
+
+namespace vigil::testing {
+
+template <class Input>
+concept event_input = std::ranges::input_range<Input>;
+
+// An event with the time at which it is to be pushed.
+template <class Event>
+struct timed {
+    timestamp time;
+    Event event;
+};
+
+namespace detail {
+
+template <class Item>
+inline constexpr bool is_timed = false;
+template <class Event>
+inline constexpr bool is_timed<timed<Event>> = true;
+
+// Calls visit with the event that an item of an input holds.
+template <class Item>
+decltype(auto) with_event(const Item& item, auto visit) {
+    if constexpr (is_timed<Item>) {
+        return record::detail::with_event(item.event, visit);
+    } else {
+        return record::detail::with_event(item, visit);
+    }
+}
+
+// `latest` is the item that the input has just given.
+template <class Input, class Item>
+timestamp time_in([[maybe_unused]] const Input& input, const Item& latest) {
+    if constexpr (is_timed<Item>) {
+        return latest.time;
+    } else if constexpr (record::event_reader<Input>) {
+        return record::time_of_latest(input, latest);
+    } else {
+        return detail::with_event(latest, [](const auto& event) { return vigil::detail::time_of(event); });
+    }
+}
+
+}  // namespace detail
+}  // namespace vigil::testing

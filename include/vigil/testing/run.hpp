@@ -1,0 +1,25 @@
+// run(events, rules...): the first line of a test.
+#pragma once
+
+#include <utility>
+#include <vector>
+#include <vigil/inspect.hpp>
+#include <vigil/testing/alerts_of.hpp>
+#include <vigil/testing/run_result.hpp>
+
+namespace vigil::testing {
+
+// The rules share one engine, so each sees what the others emit, and their own callbacks run as usual.
+template <event_input Input, vigil::detail::any_rule... Rules>
+    requires(sizeof...(Rules) > 0)
+[[nodiscard]] run_result run(Input&& input, const Rules&... rules) {
+    std::vector<alert> alerts;
+    inspect::trace trace;
+    {
+        engine detector{inspect::traced(rules.then(detail::collect_into{&alerts}), trace)...};
+        replay(detector, input, {.progress = nullptr});
+    }
+    return {std::move(alerts), std::move(trace)};
+}
+
+}  // namespace vigil::testing

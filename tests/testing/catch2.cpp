@@ -1,0 +1,15 @@
+#define CATCH_CONFIG_MAIN
+#include <catch2/catch.hpp>
+
+#include "orders.hpp"
+
+using namespace orders;
+
+TEST_CASE("expectations pass") {
+    const run_result result = morning_result();
+    REQUIRE(result.matched_times(2));
+    CHECK_FALSE(result.for_key(1).matched());
+}
+
+// Hidden. CTest runs it by name, and reads what it prints.
+TEST_CASE("fails on purpose", "[.]") { CHECK(morning_result().for_key(4).matched()); }
