@@ -29,11 +29,6 @@ std::size_t find_closing_quote(std::string_view text, std::size_t from) {
 
 }  // namespace
 
-csv_splitter::outcome csv_splitter::split(std::string_view text, bool complete) {
-    if (const std::size_t bytes = split_unquoted(text.data())) return {.bytes = bytes};
-    return split_any(text, complete);
-}
-
 // The common row: no quotes, and a line feed before the end of the text. Returns 0 for any other.
 std::size_t csv_splitter::split_unquoted(const char* row) {
     const char* field = row;

@@ -49,7 +49,7 @@ public:
             value = 10 * value + static_cast<unsigned>(rest_[i] - '0');
         }
         rest_.remove_prefix(digits);
-        return value;
+        return valid_ ? value : 0;
     }
 
     unsigned one_or_two_digits() { return rest_.size() > 1 && detail::is_digit(rest_[1]) ? number(2) : number(1); }

@@ -24,7 +24,11 @@ public:
     csv_splitter(char delimiter, bool trim_spaces) : delimiter_{delimiter}, trim_spaces_{trim_spaces} {}
 
     // Splits the row at the front of `text`. `complete` says that no more text will follow.
-    [[nodiscard]] outcome split(std::string_view text, bool complete);
+    [[nodiscard]] outcome split(std::string_view text, bool complete) {
+        if (const std::size_t bytes = split_unquoted(text.data())) [[likely]]
+            return {.bytes = bytes};
+        return split_any(text, complete);
+    }
 
     // Valid until the text changes or the next split().
     [[nodiscard]] std::span<const std::string_view> fields() const { return {fields_.data(), count_}; }

@@ -29,7 +29,8 @@ class short_number {
 public:
     // False for any other text.
     VIGIL_INLINE bool read(const char* at, std::size_t size) {
-        if (size - 1 < word_size) return append(at, size) && (size > 1 || !has_point_);
+        if (size == 1) return (digits = static_cast<unsigned char>(*at ^ '0')) <= 9;  // a column of codes or flags
+        if (size - 1 < word_size) return append(at, size);
         if (size - 1 >= powers_of_ten.size()) return false;
 
         const std::size_t head = (size - 1) % word_size + 1;
