@@ -20,8 +20,8 @@ struct E : Row {};  // always broadcast
 template <class... Rules>
 using any_engine_of = vigil::any_engine<A, B, C, D, E>;
 
-inline constexpr auto key = vigil::field<[](const Row& row) { return row.key; }>;
-inline constexpr auto v = vigil::field<[](const Row& row) { return row.v; }>;
+inline constexpr auto key = vigil::field<&Row::key>;
+inline constexpr auto v = vigil::field<&Row::v>;
 
 inline void write_binding(const char* name, const Row& row) { write_binding(name, &row); }
 
