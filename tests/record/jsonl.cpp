@@ -67,6 +67,7 @@ TEST_CASE("a bad JSON line is refused, also among lines of its form, and the nex
         {R"({"T":5,"data":{"name":nil}})", syntax},
         {R"({"T":5,"data":{"name":"A)", syntax},
         {"5", syntax},
+        {R"({"T":NaN})", ": expected JSON, which has null in place of NaN"},
         {"{\"T\":5,\"data\":{\"name\":\"\xE9\",\"p\":[0,\"0.1\"]}}", ": expected UTF-8"},
         {std::string(300, '[') + std::string(300, ']'), ": expected at most 256 levels of nesting"}};
     for (const auto& [line, problem] : cases) {

@@ -20,24 +20,25 @@ public:
 
     [[nodiscard]] const typename Reader::event_type* next() {
         if (!is_sorted_) load();
-        return given_ < rows_.size() ? &rows_[given_++].event : nullptr;
+        return given_ < rows_.size() ? &rows_[order_[given_++].second].event : nullptr;
     }
 
     [[nodiscard]] location where() const {
-        return given_ == 0 ? input_.where() : location{files_[rows_[given_ - 1].file], rows_[given_ - 1].line};
+        return given_ == 0 ? input_.where() : location{files_[latest().file], latest().line};
     }
     [[nodiscard]] std::optional<timestamp> stamp() const {
-        return given_ != 0 && rows_[given_ - 1].has_stamp ? std::optional{rows_[given_ - 1].time} : std::nullopt;
+        return given_ != 0 && latest().has_stamp ? std::optional{order_[given_ - 1].first} : std::nullopt;
     }
 
 private:
     struct row {
-        timestamp time;
         typename Reader::event_type event;
         std::size_t line;
         unsigned file;
         bool has_stamp;
     };
+
+    [[nodiscard]] const row& latest() const { return rows_[order_[given_ - 1].second]; }
 
     // If a bad row throws, the next call goes on from there.
     void load() {
@@ -45,15 +46,16 @@ private:
             location place = input_.where();
             const auto file = static_cast<unsigned>(std::ranges::find(files_, place.file) - files_.begin());
             if (file == files_.size()) files_.push_back(std::move(place.file));
-            rows_.push_back(
-                {time_of_latest(input_, *event), *event, place.line, file, detail::stamp_of(input_).has_value()});
+            order_.emplace_back(time_of_latest(input_, *event), rows_.size());
+            rows_.push_back({*event, place.line, file, detail::stamp_of(input_).has_value()});
         }
-        std::ranges::stable_sort(rows_, {}, &row::time);
+        std::ranges::sort(order_);
         is_sorted_ = true;
     }
 
     Reader input_;
     std::vector<row> rows_;
+    std::vector<std::pair<timestamp, std::size_t>> order_;  // a row's index breaks ties, which makes the sort stable
     std::vector<std::string> files_;
     std::size_t given_ = 0;
     bool is_sorted_ = false;

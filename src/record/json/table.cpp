@@ -29,6 +29,14 @@ bool is_deeper_than(std::size_t limit, std::string_view json) {
     return depth > limit;
 }
 
+const char* expected_instead_of(std::string_view line, simdjson::error_code error) {
+    const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+    if (error == simdjson::UTF8_ERROR) return "UTF-8, or a source::file with the encoding";
+    if (has("\r")) return "lines that end with LF or CRLF, not with CR alone";
+    if (has("NaN") || has("Infinity")) return "JSON, which has null in place of NaN and Infinity";
+    return "one whole JSON object or array on the line";
+}
+
 }  // namespace
 
 json_table::json_table(source input, const json_options& options, std::span<const column_request> requests)
@@ -62,9 +70,8 @@ bool json_table::next() {
     try {
         picker_->pick(text, slots);
     } catch (const simdjson::simdjson_error& error) {
-        const char* expected = error.error() == simdjson::UTF8_ERROR ? "UTF-8, or a source::file with the encoding"
-                                                                     : "one whole JSON object or array on the line";
-        throw read_error{{file(), line()}, mismatch(expected, text.substr(0, text.find_last_not_of("\r\n") + 1))};
+        text = text.substr(0, text.find_last_not_of("\r\n") + 1);
+        throw read_error{{file(), line()}, mismatch(expected_instead_of(text, error.error()), text)};
     }
     learn(text, slots);
     return true;
