@@ -94,10 +94,10 @@ private:
     }
 
     VIGIL_INLINE void make_room(row& home, const auto& event, timestamp now) {
+        if (room_left_ >= 0) headroom_ = 0;  // events have not been counted against it while there was room
         room_left_ += home.capacity();
         shared_.make_room(home, detached(event), now, running_.space.pool);
         room_left_ -= home.capacity();
-        if (room_left_ >= 0) headroom_ = 0;
     }
 
     // There are never more attempts than places for events, so they are counted only when those exceed the limit.
