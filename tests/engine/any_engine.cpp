@@ -15,7 +15,7 @@ auto timer(std::string name, std::chrono::seconds delay, journal& log) {
 
 TEST_CASE("an any_engine is a member, filled from several translation units") {
     service host;
-    host.detector.add(timer("here", 1s, host.log));
+    host.detector.add(rule("here", sequence(a, after(1s))).per(parity).then(host.log.matches()));
     add_rules_from_elsewhere(host);
     host.detector.push(A{at(0)});
     host.detector.advance_to(at(5));

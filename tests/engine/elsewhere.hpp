@@ -3,6 +3,8 @@
 
 #include "support.hpp"
 
+inline constexpr auto parity = vigil::field<[](const support::A& each) { return each.key % 2; }>;
+
 struct service {
     support::journal log;
     vigil::any_engine<support::A, support::B> detector;

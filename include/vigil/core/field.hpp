@@ -51,7 +51,8 @@ decltype(auto) read_with_first_of(const Event& event) {
     } else if constexpr (std::is_member_object_pointer_v<decltype(Accessor)>) {
         return read_member(event, Accessor);
     } else {
-        return normalised(std::invoke(Accessor, event));
+        constexpr auto accessor = Accessor;  // clang 19 cannot link a reference to a lambda that is a template argument
+        return normalised(std::invoke(accessor, event));
     }
 }
 
