@@ -16,7 +16,7 @@ public:
         if (path == "-") return;
         file_ = {std::fopen(path.c_str(), "wbe"), std::fclose};
         check(file_ != nullptr, "cannot create the file");
-        std::setbuf(file_.get(), nullptr);
+        check(std::setvbuf(file_.get(), nullptr, _IONBF, 0) == 0, "cannot create the file");
     }
 
     void write(std::string_view bytes) override {

@@ -45,7 +45,7 @@ TEST_CASE("a FIX log is read however its messages are set out") {
     const std::string unterminated = order.substr(0, order.size() - 1);
     for (const std::string& line :
          {order, order + "\n", order + "\r\n", order + "\r", unterminated + "\r\n", "18:38.77 : " + order + " (sent)\n",
-          "# " + order + "\n\nConnected\n" + order + "\n", replaced(order, "|", "\x01"),
+          fmt::format("# {0}\n\nConnected\n{0}\n", order), replaced(order, "|", "\x01"),
           replaced(order, "|", "^A") + "\n", replaced(order, "|", " | ") + "\n",
           replaced(order, "44=", "95=4|96=a|\nb|44="), replaced(order, "FIX.4.2", "FIXT.1.1")}) {
         INFO(line);
@@ -75,6 +75,7 @@ TEST_CASE("FIX tags that are missing, repeated or unknown") {
     const std::string group = replaced(order, "10=", "44=1|10=");
     CHECK(refusal(group) == "text: line 1 (tag 44): expected one value, but the field is repeated");
     CHECK(read(group, {.first_of_repeated = true}).at(0) == its_event);
+    CHECK(refusal(order + order.substr(15) + order).starts_with("text: line 1: expected a message that starts with"));
     CHECK(refusal("time,price\n1,2\n") == "text: expected FIX messages, which start with 8=FIX, but found none");
     CHECK(refusal(order.substr(0, 57) + std::string(2 << 20, '9')).ends_with("(fix_options::max_message_bytes)"));
     const auto unknown = [] { return read_fix(source::text(order), columns<Message>(column<&Message::price>("px"))); };

@@ -41,7 +41,7 @@ TEST_CASE("a JSON value is found by its path, however the line is written") {
           R"({"T":5,"DATA":{"Name":"A","p":[0,0.1]}})", R"({"T":5,"data":{"NAME":"B","name":"A"},"data.p.1":0.1})",
           R"([5,"A",0.1])"}) {
         INFO(line);
-        CHECK(all_of(open(repeated(line + "\r\n\n", 2000) + line)) == std::vector(2001, expected));
+        CHECK(all_of(open(repeated(line + "\r\n\n", 2000).append(line))) == std::vector(2001, expected));
     }
 }
 
@@ -93,9 +93,9 @@ TEST_CASE("Coinbase's messages are read by their types") {
     const auto path = shared_file("data/market/coinbase_2021-04-17.jsonl");
     if (!path) return;
     struct Update : Trade {};
-    const auto priced_at = [](auto event, const char* price) {
-        return columns<decltype(event)>(column<&Trade::time>("time"), column<&Trade::symbol>("product_id"),
-                                        column<&Trade::price>(price, fixed_point<8>{}));
+    const auto priced_at = []<class Event>(const Event& /*type*/, const char* price) {
+        return columns<Event>(column<&Trade::time>("time"), column<&Trade::symbol>("product_id"),
+                              column<&Trade::price>(price, fixed_point<8>{}));
     };
     const auto by_type = one_of("type", when("match", priced_at(Trade{}, "price")),
                                 when("l2update", priced_at(Update{}, "changes.0.1")));

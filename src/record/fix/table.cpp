@@ -13,6 +13,7 @@ namespace vigil::record::detail {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
+constexpr std::string_view whole_message = "a message that starts with 8=FIX";
 
 // Where the first message on the line starts, or else where the line ends. `text` is followed by line feeds.
 std::size_t find_opening(std::string_view text) {
@@ -100,7 +101,12 @@ fix_table::step fix_table::take_next() {
     }
     const std::size_t start = find_opening(text);
     const bool has_message = text.substr(start).starts_with('8') && !is_comment(text.substr(0, start));
-    return has_message ? take_message(text, start) : take_other_line(text);
+    if (!has_message) return take_other_line(text);
+    if (start != 0 && is_fragment(text.substr(0, start))) {
+        input_.consume(start);
+        throw read_error{{file(), next_line_}, mismatch(whole_message, text.substr(0, start))};
+    }
+    return take_message(text, start);
 }
 
 fix_table::step fix_table::take_message(std::string_view text, std::size_t start) {
@@ -151,7 +157,7 @@ fix_table::step fix_table::take_other_line(std::string_view text) {
 
     const std::string_view words = trim(other.substr(0, other.find_first_of("\r\n")));
     if (words.empty() || is_comment(words)) return step::other_text;
-    if (is_fragment(words)) throw read_error{{file(), number}, mismatch("a message that starts with 8=FIX", words)};
+    if (is_fragment(words)) throw read_error{{file(), number}, mismatch(whole_message, words)};
     has_other_text_ = true;
     return step::other_text;
 }

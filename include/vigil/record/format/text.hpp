@@ -34,7 +34,8 @@ public:
 
     // Letter case is ignored, unless it is all that tells two names apart. "1.0" and "+1" match the name "1".
     [[nodiscard]] std::optional<std::size_t> find(std::string_view text) const {
-        if (const auto index = find_exactly(text)) return *index;
+        auto index = find_exactly(text);
+        if (index.has_value()) return index;
         return find_loosely(text);
     }
 

@@ -9,10 +9,6 @@
 #include <string>
 #include <string_view>
 
-namespace date {
-class time_zone;
-}
-
 namespace vigil::record {
 
 // UTC, an offset such as -4h, or a name in the system's database such as "America/New_York".
@@ -36,11 +32,11 @@ public:
     [[nodiscard]] std::string expected() const;
 
 private:
-    static const date::time_zone* locate(std::string_view name);
+    static const void* locate(std::string_view name);
     [[nodiscard]] std::optional<timestamp> look_up(timestamp wall) const;
 
     std::chrono::minutes offset_{};
-    const date::time_zone* rules_ = nullptr;
+    const void* rules_ = nullptr;  // a date::time_zone, whose namespace would take the name `date` from the user
 };
 
 }  // namespace vigil::record

@@ -44,6 +44,11 @@ struct shape {
 template <class T>
 concept portable_float = std::floating_point<T> && std::numeric_limits<T>::is_iec559 && sizeof(T) <= 8;
 
+// Only public members are reflected, so these would be lost in silence.
+template <class T>
+concept hides_members = !boost::mp11::mp_empty<boost::describe::describe_members<
+    T, boost::describe::mod_private | boost::describe::mod_protected | boost::describe::mod_inherited>>::value;
+
 template <class T>
 shape shape_of() {
     constexpr auto size = static_cast<std::int64_t>(sizeof(T));
@@ -62,13 +67,13 @@ shape shape_of() {
     } else if constexpr (std::is_enum_v<T>) {
         shape result{value_kind::enumeration, 0, {shape_of<integer_of<T>>()}};
         for_each_enumerator<T>([&](std::string_view name, T value) {
-            const auto number = static_cast<std::int64_t>(static_cast<integer_of<T>>(value));
+            const auto number = static_cast<std::int64_t>(+static_cast<integer_of<T>>(value));
             result.parts.push_back({value_kind::enumerator, number, {}, std::string{name}});
         });
         return result;
     } else if constexpr (is_optional<T> || is_list<T>) {
         return {is_list<T> ? value_kind::list : value_kind::optional, 0, {shape_of<typename T::value_type>()}};
-    } else if constexpr (reflected<T> || wrapper<T>) {
+    } else if constexpr ((reflected<T> && !hides_members<T>) || wrapper<T>) {
         shape result{value_kind::record};
         const T sample{};
         for_each_address(sample, [&]<class Member>(const char* name, const Member* /*address*/) {
@@ -78,7 +83,7 @@ shape shape_of() {
     } else {
         static_assert(vigil::detail::for_type<T, false>,
                       "A journal cannot hold this type: use numbers, text, times, enums, optionals, vectors, arrays "
-                      "and structs described with BOOST_DESCRIBE_STRUCT or BOOST_HANA_ADAPT_STRUCT.");
+                      "and structs of public members described with BOOST_DESCRIBE_STRUCT or BOOST_HANA_ADAPT_STRUCT.");
         return {};
     }
 }
