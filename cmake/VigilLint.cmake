@@ -9,6 +9,15 @@ add_test(NAME format COMMAND "${PROJECT_SOURCE_DIR}/dev" format --check)
 get_property(targets GLOBAL PROPERTY VIGIL_OWN_TARGETS)
 set(files "")
 foreach(target IN LISTS targets)
+    # A library that is compiled as one file is checked as one.
+    get_target_property(is_one_file ${target} UNITY_BUILD)
+    if(is_one_file)
+        get_target_property(folder ${target} BINARY_DIR)
+        add_test(NAME tidy/${target} COMMAND "${VIGIL_CLANG_TIDY}" --quiet -p "${PROJECT_BINARY_DIR}"
+            "--config-file=${PROJECT_SOURCE_DIR}/.clang-tidy" --checks=-bugprone-suspicious-include
+            "${folder}/CMakeFiles/${target}.dir/Unity/unity_0_cxx.cxx")
+        continue()
+    endif()
     get_target_property(folder ${target} SOURCE_DIR)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)

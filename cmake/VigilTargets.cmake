@@ -14,11 +14,12 @@ function(vigil_own_code target)
 endfunction()
 
 # vigil_add_component(<name> <source>...)
-# The compiled library vigil::<name>.
+# The compiled library vigil::<name>. Its small files are compiled as one, since their headers are most of their cost.
 function(vigil_add_component name)
     add_library(vigil_${name} ${ARGN})
     add_library(vigil::${name} ALIAS vigil_${name})
-    set_target_properties(vigil_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    set_target_properties(vigil_${name} PROPERTIES
+        EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     vigil_own_code(vigil_${name})
 endfunction()
 

@@ -10,22 +10,16 @@ namespace {
 auto subject_of(const alert& each) { return std::tie(each.opened, each.key); }
 auto occurrence_of(const alert& each) { return std::tie(each.time, each.opened, each.key); }
 
-std::vector<alert> in_time_order(std::vector<alert> alerts) {
-    std::ranges::stable_sort(alerts, {}, &occurrence_of);
-    return alerts;
-}
-
 }  // namespace
 
-comparison compare(std::vector<alert> before, std::vector<alert> after) {
-    const std::size_t count_after = after.size();
-    const auto only_before = detail::unpaired(before, after, &occurrence_of);
-    const auto only_after = detail::unpaired(std::move(after), std::move(before), &occurrence_of);
-    const auto appeared = detail::unpaired(only_after, only_before, &subject_of);
-    return {.appeared = in_time_order(appeared),
-            .gone = in_time_order(detail::unpaired(only_before, only_after, &subject_of)),
-            .moved = detail::unpaired(only_after, appeared, &occurrence_of),
-            .kept = count_after - only_after.size()};
+comparison compare(const std::vector<alert>& before, const std::vector<alert>& after) {
+    const auto only_before = detail::unpaired(before, after, occurrence_of);
+    const auto only_after = detail::unpaired(after, before, occurrence_of);
+    const auto appeared = detail::unpaired(only_after, only_before, subject_of);
+    return {.appeared = appeared,
+            .gone = detail::unpaired(only_before, only_after, subject_of),
+            .moved = detail::unpaired(only_after, appeared, occurrence_of),
+            .kept = after.size() - only_after.size()};
 }
 
 verdict comparison::unchanged() const { return {appeared.empty() && gone.empty() && moved.empty(), to_string(*this)}; }

@@ -1,19 +1,24 @@
 // What two lists do not have in common.
 #pragma once
 
-#include <algorithm>
-#include <iterator>
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <type_traits>
 #include <vector>
 
 namespace vigil::testing::detail {
 
-// The items of `these` that are left when each of `those` has cancelled one of the same identity, sorted by identity.
-template <class Item>
-std::vector<Item> unpaired(std::vector<Item> these, std::vector<Item> those, auto identity) {
-    std::ranges::stable_sort(these, {}, identity);
-    std::ranges::stable_sort(those, {}, identity);
+// What is left of `these`, in order, when each of `those` has cancelled the first of the same identity.
+template <class Item, std::invocable<const Item&> Identity>
+std::vector<Item> unpaired(const std::vector<Item>& these, const std::vector<Item>& those, Identity identity) {
+    std::map<std::remove_cvref_t<std::invoke_result_t<Identity, const Item&>>, std::ptrdiff_t> spare;
+    for (const Item& item : those) ++spare[std::invoke(identity, item)];
     std::vector<Item> left;
-    std::ranges::set_difference(these, those, std::back_inserter(left), {}, identity, identity);
+    for (const Item& item : these) {
+        if (--spare[std::invoke(identity, item)] < 0) left.push_back(item);
+    }
     return left;
 }
 

@@ -29,9 +29,10 @@ std::vector<marked_line> marked(char mark, const lines& all) {
 std::string difference(const lines& expected, const lines& actual) {
     const auto before = marked('-', expected);
     const auto after = marked('+', actual);
-    auto changes = detail::unpaired(before, after, &marked_line::text);
-    std::ranges::copy(detail::unpaired(after, before, &marked_line::text), std::back_inserter(changes));
-    std::ranges::stable_sort(changes, {}, &marked_line::number);
+    const auto went = detail::unpaired(before, after, &marked_line::text);
+    const auto came = detail::unpaired(after, before, &marked_line::text);
+    std::vector<marked_line> changes(went.size() + came.size());
+    std::ranges::merge(went, came, changes.begin(), {}, &marked_line::number, &marked_line::number);
 
     std::string report;
     if (changes.empty()) {

@@ -44,7 +44,4 @@ inline auto morning() {
                     until(5s)};
 }
 
-// Of unacked(500ms) over morning().
-run_result morning_result();
-
 }  // namespace orders

@@ -13,6 +13,8 @@ using doctest::Contains;
 
 namespace {
 
+run_result morning_result() { return run(morning(), unacked(500ms)); }
+
 doctest::String failure_of(const verdict& result) { return result ? "passed" : result.message().c_str(); }
 
 auto read_orders(const char* rows) {

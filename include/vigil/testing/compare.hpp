@@ -12,8 +12,8 @@ namespace vigil::testing {
 template <event_input Input, vigil::detail::any_rule Before, vigil::detail::any_rule After>
 [[nodiscard]] comparison compare(Input&& input, const Before& before, const After& after) {
     const auto& events = detail::rewindable(std::forward<Input>(input));
-    auto earlier = alerts_of(events, before);
-    return compare(std::move(earlier), alerts_of(events, after));
+    const auto earlier = alerts_of(events, before);
+    return compare(earlier, alerts_of(events, after));
 }
 
 }  // namespace vigil::testing

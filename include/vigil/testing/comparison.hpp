@@ -25,6 +25,6 @@ struct comparison {
 [[nodiscard]] std::string to_string(const comparison& changes);
 inline std::ostream& operator<<(std::ostream& out, const comparison& changes) { return out << to_string(changes); }
 
-[[nodiscard]] comparison compare(std::vector<alert> before, std::vector<alert> after);
+[[nodiscard]] comparison compare(const std::vector<alert>& before, const std::vector<alert>& after);
 
 }  // namespace vigil::testing

@@ -1,12 +1,10 @@
 #define CATCH_CONFIG_MAIN
 #include <catch2/catch.hpp>
 
-#include "orders.hpp"
-
-using namespace orders;
+#include "morning.hpp"
 
 TEST_CASE("expectations pass") {
-    const run_result result = morning_result();
+    const auto result = morning_result();
     REQUIRE(result.matched_times(2));
     CHECK_FALSE(result.for_key(1).matched());
 }
