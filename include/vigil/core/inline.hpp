@@ -6,10 +6,14 @@
 
 #include <type_traits>
 
-#if defined(__OPTIMIZE__) && !defined(__NO_INLINE__)
+// clang's flatten reaches one call deep, which takes in the small helpers. g++'s would take in all that a user's lambda
+// calls.
+#if !defined(__OPTIMIZE__) || defined(__NO_INLINE__)
+#define VIGIL_INLINED
+#elif defined(__clang__)
 #define VIGIL_INLINED __attribute__((always_inline, flatten))
 #else
-#define VIGIL_INLINED
+#define VIGIL_INLINED __attribute__((always_inline))
 #endif
 
 #define VIGIL_INLINE VIGIL_INLINED inline

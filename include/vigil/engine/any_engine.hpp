@@ -63,7 +63,7 @@ public:
 
     const std::string& name() const override { return inner_.name(); }
     void silence() override { inner_.silence(); }
-    [[gnu::flatten]] void on_instant(engine_core& core) override { inner_.on_instant(core); }
+    void on_instant(engine_core& core) override { inner_.on_instant(core); }
     timestamp next_due() override { return inner_.next_due(); }
     void tidy(timestamp now) override { inner_.tidy(now); }
     std::size_t pending(timestamp now) override { return inner_.pending(now); }
@@ -76,7 +76,7 @@ public:
 
 private:
     template <class Event>
-    [[gnu::flatten]] static void handle(any_detector& self, const void* event, engine_core& core) {
+    static void handle(any_detector& self, const void* event, engine_core& core) {
         static_cast<erased_detector&>(self).inner_.on_event(*static_cast<const Event*>(event), core);
     }
 

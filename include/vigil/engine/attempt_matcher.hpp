@@ -165,8 +165,8 @@ private:
         }
     }
 
-    [[gnu::noinline, gnu::flatten]] void look_up_out_of_line(const auto& event, std::uint64_t passed, const key& owner,
-                                                             engine_core& core) {
+    [[gnu::noinline]] void look_up_out_of_line(const auto& event, std::uint64_t passed, const key& owner,
+                                               engine_core& core) {
         look_up(event, passed, {owner}, core);
     }
 

@@ -154,7 +154,7 @@ private:
     }
 
     template <class Event>
-    [[gnu::flatten]] void take(const Event& event, timestamp time) {
+    void take(const Event& event, timestamp time) {
         state& self = *state_;
         if (time < self.core.now || time >= self.core.quiet_until || self.core.busy()) [[unlikely]] {
             if (!move_clock_to(time) && !take_anyway(detached(event), time)) return;
@@ -179,7 +179,7 @@ private:
     }
 
     // Visits every deadline on the way, and finishes what each instant emits before the next.
-    [[gnu::noinline, gnu::flatten]] void run_until(timestamp time) {
+    [[gnu::noinline]] void run_until(timestamp time) {
         timestamp due = next_due();
         for (; due <= time && due != never; due = next_due()) {
             core().now = due;
@@ -202,7 +202,7 @@ private:
     }
 
     template <class Event>
-    [[gnu::noinline, gnu::flatten]] void dispatch_waiting(const Event& event) {
+    [[gnu::noinline]] void dispatch_waiting(const Event& event) {
         rules().dispatch(event, core());
     }
 

@@ -143,9 +143,7 @@ private:
         }
     }
 
-    [[gnu::noinline, gnu::flatten]] void match_unshared(const auto& event, engine_core& core) {
-        attempts_.on_event(event, core);
-    }
+    [[gnu::noinline]] void match_unshared(const auto& event, engine_core& core) { attempts_.on_event(event, core); }
 
     // Unless a step waits on them, views need no timer: they let events go just before they could be read.
     VIGIL_INLINE void let_go([[maybe_unused]] timestamp now) {

@@ -64,7 +64,8 @@ struct tracing_observer : action_base {
     }
 
     template <class Event, class Rule>
-    void on_event(const Event& event, running_rule<Rule>& running, auto& matcher, engine_core& core) const {
+    [[gnu::noinline]] void on_event(const Event& event, running_rule<Rule>& running, auto& matcher,
+                                    engine_core& core) const {
         std::optional<typename keying_of<Rule>::key> key;
         if constexpr (has<typename plan<Rule>::keyed_events, Event>)
             quietly([&] { key.emplace(running.keys.of(event)); });
@@ -83,13 +84,15 @@ struct tracing_observer : action_base {
     }
 
     void on_instant(timestamp now) const { teller->set_moment(now, false); }
-    void on_opened(const auto& attempt, const auto& host) const { teller->open(&attempt, key_text(host.key())); }
-    void on_split(const auto& copy, const auto& original) const { teller->split(&copy, &original); }
+    [[gnu::noinline]] void on_opened(const auto& attempt, const auto& host) const {
+        teller->open(&attempt, key_text(host.key()));
+    }
+    [[gnu::noinline]] void on_split(const auto& copy, const auto& original) const { teller->split(&copy, &original); }
     void on_dropped(const auto& attempt) const { teller->end(&attempt, inspect::ending::dropped); }
     void on_refused(const void* attempt) const { teller->end(attempt, inspect::ending::over_limit); }
 
     template <class Rule>
-    void on_moved(auto& attempt, outcome heard, const rule_host<Rule>& host) const {
+    [[gnu::noinline]] void on_moved(auto& attempt, outcome heard, const rule_host<Rule>& host) const {
         if (heard.bound()) teller->touch(&attempt);
         for_each_type<typename Rule::pattern_type::binds>([&]<class Binding> {
             const std::string_view step = Binding::name::text.view();
