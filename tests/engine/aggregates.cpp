@@ -93,7 +93,7 @@ void compare(const auto& window, const auto& has_left) {
                         .keep(window.sum(real), window.min(real), window.first(real), window.variance(real),
                               window.distinct_count(whole), window.template aggregate<largest_fall>(real))
                         .then([&](const auto& m) { check_against(held, m, window), ++checks; })};
-    std::mt19937 random{7};  // NOLINT(cert-*): the same on every run
+    std::mt19937 random{7};  // the same on every run
     timestamp now = at(0);
     for (int i = 0; i < 3000; ++i) {
         now += (random() % 50 == 0 ? random() % 40 : random() % 3 / 2) * 1s;

@@ -88,7 +88,7 @@ private:
 
     arrival_number arrival_ = 0;
     union {
-        Event event_;
+        Event event_;  // NOLINT(readability-identifier-naming): private, though the union is not
     };
 };
 

@@ -104,7 +104,7 @@ struct slots : named_slot<typename Bindings::name, owned_slot<typename Bindings:
 public:
     template <class Match>
         requires std::is_same_v<typename Match::bindings, types<Bindings...>>
-    owned_match(const Match& source)  // NOLINT(*-explicit-*): as a string is made from a view of one
+    owned_match(const Match& source)  // as a string is made from a view of one
         : facts_{source.time(), source.key(), std::string{source.rule_name()}} {
         [[maybe_unused]] const auto copy = [](const auto& from, auto& to) {
             to = {{from.events().begin(), from.events().end()}, from.arrival()};

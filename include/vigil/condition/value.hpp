@@ -33,7 +33,7 @@ constexpr bool is_known(const T& value) {
 template <class T>
 constexpr const auto& known(const T& value) {
     if constexpr (is_optional<T>) {
-        return *value;  // NOLINT(*-unchecked-optional-access): callers ask is_known first
+        return *value;  // callers ask is_known first
     } else {
         return value;
     }

@@ -33,7 +33,7 @@ template <class Member, class Owner>
 decltype(auto) read_member(const std::type_identity_t<Owner>& event, Member Owner::* member) {
     using plain = std::remove_cv_t<Member>;
     if constexpr (std::is_trivially_copyable_v<plain> && alignof(plain) > alignof(Owner)) {
-        std::array<char, sizeof(plain)> bytes;  // NOLINT(*-member-init): filled on the next line
+        std::array<char, sizeof(plain)> bytes;  // filled on the next line
         std::memcpy(bytes.data(), reinterpret_cast<const char*>(&(event.*member)), sizeof(plain));
         return std::bit_cast<plain>(bytes);
     } else {

@@ -12,7 +12,7 @@
 
 namespace vigil::detail {
 
-struct chain_hook {               // NOLINT(*-member-init): `code` and `next` are set only while linked
+struct chain_hook {               // `code` and `next` are set only while linked
     chain_hook** link = nullptr;  // the pointer that points here
     chain_hook* next;
     std::uint64_t code;

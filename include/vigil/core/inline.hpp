@@ -25,7 +25,7 @@ namespace vigil::detail {
 template <class Event>
 VIGIL_INLINE std::conditional_t<std::is_trivially_copyable_v<Event> && sizeof(Event) <= 128, Event, const Event&>
 detached(const Event& event) {
-    return event;
+    return event;  // NOLINT(bugprone-return-const-ref-from-parameter): it goes straight into a call
 }
 
 }  // namespace vigil::detail

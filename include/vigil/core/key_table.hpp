@@ -71,7 +71,7 @@ public:
 
 private:
     struct node : row {
-        explicit node(const Key& value) : key(value) {}  // NOLINT(*-pass-by-value): the caller keeps its key
+        explicit node(const Key& value) : key(value) {}
         Key key;
     };
 

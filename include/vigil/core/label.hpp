@@ -10,7 +10,7 @@ template <std::size_t Size>
 struct label {
     char letters[Size]{};
 
-    consteval label(const char (&literal)[Size]) {  // NOLINT(*-explicit-*): written as a string literal
+    consteval label(const char (&literal)[Size]) {
         for (std::size_t i = 0; i < Size; ++i) letters[i] = literal[i];
     }
 

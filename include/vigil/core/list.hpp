@@ -5,7 +5,7 @@
 
 namespace vigil::detail {
 
-struct list_hook {  // NOLINT(*-member-init)
+struct list_hook {
     list_hook* next = nullptr;
     list_hook* prior;  // set only while linked
 

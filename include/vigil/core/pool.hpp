@@ -156,7 +156,7 @@ public:
         return *this;
     }
     ~block() {
-        if (data_ != nullptr) home_->give_back(data_);
+        if (data_ != nullptr) home_->give_back(static_cast<void*>(data_));
     }
 
     T* data() const { return data_; }
@@ -176,7 +176,7 @@ struct pool_allocator {
 
     explicit pool_allocator(block_pool& source) : pool(&source) {}
     template <class Other>
-    pool_allocator(const pool_allocator<Other>& other) : pool(other.pool) {}  // NOLINT(*-explicit-*): rebinding
+    pool_allocator(const pool_allocator<Other>& other) : pool(other.pool) {}
 
     T* allocate(std::size_t count) { return static_cast<T*>(slab_for(count).take()); }
     void deallocate(T* elements, std::size_t count) { slab_for(count).give_back(static_cast<void*>(elements)); }

@@ -44,7 +44,7 @@ public:
     [[gnu::noinline]] void reserve(block_pool& pool, std::size_t count) {
         if (count <= capacity_) return;
         const auto capacity = static_cast<std::uint32_t>(std::bit_ceil(count));
-        block<T> larger{pool.slab_for(capacity * sizeof(T))};
+        block<T> larger{pool.slab_for(capacity * sizeof(T))};  // NOLINT(bugprone-sizeof-expression): T may be a pointer
         for (position at = head_; at != tail_; ++at) {
             std::construct_at(larger.data() + (at & (capacity - 1)), std::move((*this)[at]));
             std::destroy_at(&(*this)[at]);

@@ -45,11 +45,10 @@ public:
         return all.substr(0, all.find('\0'));
     }
 
-    // NOLINTBEGIN(*-explicit-*): a key goes back into the user's structs as whatever text type they hold
+    // A key goes back into the user's structs as whatever text type they hold.
     constexpr operator std::string_view() const { return view(); }
     constexpr operator std::array<char, Size>() const { return letters_; }
     operator std::string() const { return std::string{view()}; }
-    // NOLINTEND(*-explicit-*)
 
     friend bool operator==(const fixed_text& a, const fixed_text& b) { return std::memcmp(&a, &b, Size) == 0; }
     friend constexpr bool operator==(const fixed_text& a, std::string_view b) { return a.view() == b; }

@@ -59,9 +59,9 @@ public:
         std::vector<inspect::bound_event>& bound = story_.attempts[kept.story].bound;
         const std::size_t start = bound.size();
         auto from = kept.taken.rbegin();
-        for (auto wanted = identities.rbegin(); wanted != identities.rend(); ++wanted) {
-            from =
-                std::find_if(from, kept.taken.rend(), [&](std::size_t event) { return identities_[event] == *wanted; });
+        for (std::size_t left = identities.size(); left > 0; --left) {
+            from = std::find_if(from, kept.taken.rend(),
+                                [&](std::size_t event) { return identities_[event] == identities[left - 1]; });
             if (from == kept.taken.rend()) break;
             bound.push_back({std::string{step}, *from++});
         }

@@ -39,10 +39,8 @@ public:
         buffer<entry> earlier;
         std::optional<entry> held;  // from make_room on
 
-        // NOLINTBEGIN(*-unchecked-optional-access)
         entry& last() { return *held; }
         const entry& last() const { return *held; }
-        // NOLINTEND(*-unchecked-optional-access)
 
         bool full() const { return earlier.full(); }
         std::uint32_t capacity() const { return held ? earlier.capacity() + 1 : 0; }

@@ -42,7 +42,7 @@ inline constexpr std::size_t occurrences = []<class... Parts>(types<Parts...>*) 
 template <class Node, class Pattern>
 const Node& find_node(const Pattern& root) {
     if constexpr (std::is_same_v<Node, Pattern>) {
-        return root;
+        return root;  // NOLINT(bugprone-return-const-ref-from-parameter): a running rule's pattern
     } else {
         constexpr std::size_t holder = []<class... Parts>(types<Parts...>*) {
             return index_in<types<std::bool_constant<occurrences<Node, Parts> != 0>...>, std::true_type>;

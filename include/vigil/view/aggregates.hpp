@@ -172,7 +172,7 @@ struct spread {
 
     void add(Value value) {
         const auto real = static_cast<double>(value);
-        merge({1, real, real - real});  // NOLINT(misc-redundant-expression): NaN for a value that is not finite
+        merge({1, real, real - real});  // NaN for a value that is not finite
     }
     void merge(const spread& later) {
         if (later.count == 0) return;

@@ -35,7 +35,7 @@ public:
         }
     }
 
-    // NOLINTBEGIN(*-unchecked-optional-access): a family exists only for a view that was included
+    // A family exists only for a view that was included.
     VIGIL_INLINE const member& get(const auto& view) const {
         if (first_->view().same_as(view)) [[likely]]
             return *first_;
@@ -62,7 +62,6 @@ private:
                 "this view is not one that the rule keeps; name it in the pattern, or in keep(...)");
         return *found;
     }
-    // NOLINTEND(*-unchecked-optional-access)
 
     std::optional<member> first_;
 };
