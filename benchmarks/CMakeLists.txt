@@ -1,3 +1,6 @@
+# A checked build only needs to know that these compile, and that the race agrees.
+add_compile_options($<$<CONFIG:Debug>:-O0>)
+
 # The yardstick is a verbatim copy, so it is held to neither our warnings nor our linters.
 add_library(vigil_yardstick INTERFACE)
 target_include_directories(vigil_yardstick SYSTEM INTERFACE yardstick)
@@ -14,3 +17,8 @@ vigil_add_program(vigil_six_rules six_rules.cpp LINK vigil_yardstick)
 find_package(simdjson CONFIG REQUIRED)
 vigil_add_program(vigil_bench_readers readers/csv.cpp readers/fix.cpp readers/journal.cpp readers/jsonl.cpp
     LINK vigil::record simdjson::simdjson benchmark::benchmark_main)
+
+if(VIGIL_BUILD_TESTS AND NOT VIGIL_LINT)
+    vigil_add_check(yardstick sh -c [["$0" 3 20000 100 200 >small.csv && "$1" small.csv]]
+        $<TARGET_FILE:make_stream> $<TARGET_FILE:vigil_bench>)
+endif()

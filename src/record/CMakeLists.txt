@@ -6,7 +6,7 @@ find_package(ZLIB REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
 find_path(VIGIL_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-add_library(vigil_record
+vigil_add_component(record
     csv/heading.cpp
     csv/rows.cpp
     csv/sample.cpp
@@ -36,14 +36,10 @@ add_library(vigil_record
     matches/json_text.cpp
     sink.cpp
     source.cpp)
-add_library(vigil::record ALIAS vigil_record)
-set_target_properties(vigil_record PROPERTIES EXPORT_NAME record POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(vigil_record
     PUBLIC vigil::vigil
     PRIVATE date::date date::date-tz LibArchive::LibArchive ICU::uc simdjson::simdjson ZLIB::ZLIB)
 target_include_directories(vigil_record SYSTEM PRIVATE "${VIGIL_XXHASH_INCLUDE_DIR}")
-vigil_own_code(vigil_record)
 
 # g++ reports a false positive inside date.h, although that is a system header.
-set_source_files_properties(format/time_pattern.cpp PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+target_compile_options(vigil_record PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)

@@ -11,8 +11,6 @@ namespace {
 
 static_assert(input_buffer::padding_size >= mask_width);
 
-constexpr auto npos = std::string_view::npos;
-
 std::size_t count_line_endings(std::string_view text) {
     std::size_t count = 0;
     for (; !text.empty(); text.remove_prefix(first_line_size(text))) {
@@ -23,7 +21,7 @@ std::size_t count_line_endings(std::string_view text) {
 
 std::size_t find_closing_quote(std::string_view text, std::size_t from) {
     std::size_t quote = text.find('"', from);
-    while (quote != npos && text.substr(quote).starts_with("\"\"")) quote = text.find('"', quote + 2);
+    while (quote != std::string_view::npos && text.substr(quote).starts_with("\"\"")) quote = text.find('"', quote + 2);
     return quote;
 }
 
@@ -89,7 +87,8 @@ csv_splitter::outcome csv_splitter::split_any(std::string_view text, bool comple
         const std::size_t start = at;
         if (text.substr(at).starts_with('"')) {
             const std::size_t closing = find_closing_quote(text, start + 1);
-            if (closing == npos) return complete ? end_line(0, "expected a closing quote") : needs_more_text;
+            if (closing == std::string_view::npos)
+                return complete ? end_line(0, "expected a closing quote") : needs_more_text;
             at = closing + 1;
             skip_spaces();
             if (!at_field_end()) return end_line(0, "expected the field to end at its closing quote");
@@ -108,7 +107,7 @@ csv_splitter::outcome csv_splitter::split_any(std::string_view text, bool comple
 }
 
 std::string_view csv_splitter::unescape(std::string_view field, std::size_t row_limit) {
-    if (field.find('"') == npos) return field;
+    if (field.find('"') == std::string_view::npos) return field;
     // Room for the whole row, so that its earlier fields never move, and padding as the text has.
     unescaped_.resize(std::max(unescaped_.size(), row_limit + input_buffer::padding_size));
     const std::size_t start = unescaped_size_;

@@ -12,7 +12,6 @@
 namespace vigil::record::detail {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view whole_message = "a message that starts with 8=FIX";
 
 // Where the first message on the line starts, or else where the line ends. `text` is followed by line feeds.
@@ -29,8 +28,9 @@ bool is_comment(std::string_view line) {
 
 // A message that has lost its start must not pass for a logger's remark.
 bool is_fragment(std::string_view text) {
-    return text.find('=') != npos &&
-           (text.find('\x01') != npos || text.find("35=") != npos || text.find("|10=") != npos);
+    return text.find('=') != std::string_view::npos &&
+           (text.find('\x01') != std::string_view::npos || text.find("35=") != std::string_view::npos ||
+            text.find("|10=") != std::string_view::npos);
 }
 
 std::string_view without_punctuation(std::string_view prefix) {

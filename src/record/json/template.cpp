@@ -11,7 +11,6 @@ namespace vigil::record::detail {
 namespace {
 
 using presence = keyed_row::presence;
-constexpr auto npos = std::string_view::npos;
 
 // In these, a byte outside ASCII is negative.
 const char* end_of_string(const char* at) {
@@ -44,7 +43,7 @@ json_template::step& json_template::add_literal(std::string_view literal) {
 }
 
 std::optional<json_template> json_template::learn(std::string_view line, std::span<const keyed_row::slot> slots) {
-    if (!line.ends_with('\n') || line.find('\0') != npos) return std::nullopt;
+    if (!line.ends_with('\n') || line.find('\0') != std::string_view::npos) return std::nullopt;
     json_template form;
     auto unplaced = std::ranges::count_if(slots, [](const auto& slot) { return slot.found != presence::absent; });
     const char* const end = line.data() + line.size();
