@@ -18,7 +18,7 @@ inline constexpr auto tick = event<Tick, "tick">;
 inline constexpr auto order = event<Order, "order">;
 inline constexpr auto cancel = event<Cancel, "cancel">;
 
-static auto news_jump(Result& out) {
+static inline auto news_jump(Result& out) {
     static constexpr auto news = event<News, "news">;
     static constexpr auto base = event<Tick, "base">;
     static constexpr auto jump = event<Tick, "jump">;
@@ -27,27 +27,27 @@ static auto news_jump(Result& out) {
         .then([&](const auto& m) { out.add(m[news].seq, m[jump].seq, millis(m.time())); });
 }
 
-static auto unacked(Result& out) {
+static inline auto unacked(Result& out) {
     constexpr auto ack = event<Ack, "ack">;
     return rule("unacked", sequence(order, not_within(500ms, ack))).per(id).then([&](const auto& m) {
         out.add(m[order].seq, m[order].seq, millis(m.time()));
     });
 }
 
-static auto cancel_burst(Result& out) {
+static inline auto cancel_burst(Result& out) {
     return rule("cancel_burst", count_in_window(10, 1s, cancel)).per(trader).then([&](const auto& m) {
         out.add(m[cancel].front().seq, m[cancel].back().seq, millis(m.time()));
     });
 }
 
-static auto quiet_symbol(Result& out) {
+static inline auto quiet_symbol(Result& out) {
     constexpr auto next_tick = event<Tick, "next_tick">;
     return rule("quiet_symbol", sequence(tick, not_within(500ms, next_tick))).per(symbol).then([&](const auto& m) {
         out.add(m[tick].seq, m[tick].seq, millis(m.time()));
     });
 }
 
-static auto v_shape(Result& out) {
+static inline auto v_shape(Result& out) {
     static constexpr auto top = event<Tick, "top">;
     static constexpr auto fall = event<Tick, "fall">;
     static constexpr auto rise = event<Tick, "rise">;
@@ -58,14 +58,14 @@ static auto v_shape(Result& out) {
         .then([&](const auto& m) { out.add(m[top].seq, m[rise].back().seq, millis(m.time())); });
 }
 
-static auto vwap_break(Result& out) {
+static inline auto vwap_break(Result& out) {
     constexpr auto recent = view(tick).last(10s);
     return rule("vwap_break", tick.where(tick[price] * recent.sum(qty) * 1000 > recent.sum(notional) * 1003))
         .per(symbol)
         .then([&](const auto& m) { out.add(m[tick].seq, m[tick].seq, millis(m.time())); });
 }
 
-static auto spoof(Result& out) {
+static inline auto spoof(Result& out) {
     static constexpr auto big = event<Order, "big">;
     static constexpr auto pulled = event<Cancel, "pulled">;
     static constexpr auto hit = event<Fill, "hit">;
@@ -78,7 +78,7 @@ static auto spoof(Result& out) {
         .then([&](const auto& m) { out.add(m[big].seq, m[trade].seq, millis(m.time())); });
 }
 
-static auto price_alert(Result& out) {
+static inline auto price_alert(Result& out) {
     static constexpr auto alert = event<Alert, "alert">;
     return rule("price_alert", sequence(alert, tick.where(tick[price] >= alert[threshold])))
         .per(symbol)

@@ -91,9 +91,7 @@ public:
 
 private:
     void move_down(std::uint32_t from, std::uint32_t to) {
-        if (from == to) return;
-        std::destroy_at(begin() + to);
-        std::construct_at(begin() + to, std::move(begin()[from]));
+        if (from != to) remake(begin()[to], std::move(begin()[from]));
     }
 
     void swap(buffer& other) noexcept {

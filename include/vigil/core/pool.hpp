@@ -14,6 +14,13 @@
 
 namespace vigil::detail {
 
+// Assignment, for a type that has none.
+template <class T, class... Arguments>
+VIGIL_INLINE void remake(T& object, Arguments&&... arguments) {
+    std::destroy_at(&object);
+    std::construct_at(&object, std::forward<Arguments>(arguments)...);
+}
+
 // Blocks of one size. They never move, and the last one given back is the next one taken, while it is still cached.
 class slab {
 public:

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <vigil/core/lazy_table.hpp>
+#include <vigil/core/direct_table.hpp>
 #include <vigil/engine/reports.hpp>
 #include <vigil/engine/standing.hpp>
 
@@ -13,8 +13,7 @@ namespace vigil::detail {
 template <class Rule, class Shared>
 class shared_matcher {
     using key = typename keying_of<Rule>::key;
-    using table = lazy_table<key, typename Shared::row>;
-    using row = typename table::row;
+    using row = typename Shared::row;
 
 public:
     explicit shared_matcher(running_rule<Rule>& running)
@@ -30,18 +29,19 @@ public:
             const auto cx = root_context<true>(unbound, host);
             if (!shared_.screen(event, cx)) return;
 
-            row* home = &rows_.find(owner);
-            if (home->full()) [[unlikely]] {  // as the vacant row always is
-                if (rows_.is_vacant(*home)) {
-                    if (!shared_.could_open(event, cx)) return;
-                    home = &rows_.insert(owner, give_up_at(core.now));
-                }
-                make_room(*home, event, core.now);
+            row* home = rows_.find_at_home(owner);
+            if (home == nullptr) [[unlikely]] {
+                home = rows_.find_away(owner, keeper{*this, core.now},
+                                       [&]() VIGIL_INLINED { return shared_.could_open(event, cx); });
+                if (home == nullptr) return;
             }
-            const bool opened = shared_.take(*home, event, cx, [this, &core, home](const auto& bound) VIGIL_INLINED {
-                running_.report_match(bound, core, table::key_of(*home), view_sight::open);
-                return Rule::policy == overlap::skip_past_match;
-            });
+            if (home->full()) [[unlikely]]
+                make_room(*home, event, core.now);
+            const bool opened =
+                shared_.take(*home, event, cx, [this, &core, of = &owner.key](const auto& bound) VIGIL_INLINED {
+                    running_.report_match(bound, core, *of, view_sight::open);
+                    return Rule::policy == overlap::skip_past_match;
+                });
             running_.tell([&](auto& observer) { observer.on_opened_shared(opened); });
             if (room_left_ < 0) [[unlikely]]
                 enforce_limit(*home, core);
@@ -53,45 +53,59 @@ public:
 
     std::size_t pending(timestamp now) const {
         std::size_t count = 0;
-        rows_.for_each([&](const row& each) { shared_.for_each_pending(each, now, [&](auto...) { ++count; }); });
+        rows_.for_each(
+            [&](const key&, const row& each) { shared_.for_each_pending(each, now, [&](auto...) { ++count; }); });
         return count;
     }
 
     std::size_t keys(timestamp now) const {
         std::size_t count = 0;
-        rows_.for_each([&](const row& each) { count += shared_.is_idle(each, now) ? 0U : 1U; });
+        rows_.for_each([&](const key&, const row& each) { count += shared_.is_idle(each, now) ? 0U : 1U; });
         return count;
     }
 
-    bool has_key(coded<key> owner, timestamp now) const { return !shared_.is_idle(rows_.find(owner), now); }
+    bool has_key(coded<key> owner, timestamp now) {
+        const row* const found = rows_.find(owner);
+        return found != nullptr && !shared_.is_idle(*found, now);
+    }
+
     std::size_t bytes() const { return rows_.bytes(); }
 
     // By key, and furthest first within one.
     void list_pending(engine_core& core, std::vector<pending_attempt>& list) const {
         const auto start = std::ssize(list);
-        rows_.for_each([&](const row& each) {
-            shared_.for_each_pending(
-                each, core.now, [&](std::string_view step, std::size_t done, std::size_t needed, timestamp due) {
-                    list.push_back({running_.space.name, key_text(table::key_of(each)), std::string{step}, done, needed,
-                                    standing{step, due}.deadline()});
-                });
+        rows_.for_each([&](const key& owner, const row& each) {
+            shared_.for_each_pending(each, core.now,
+                                     [&](std::string_view step, std::size_t done, std::size_t needed, timestamp due) {
+                                         list.push_back({running_.space.name, key_text(owner), std::string{step}, done,
+                                                         needed, standing{step, due}.deadline()});
+                                     });
         });
         std::sort(list.begin() + start, list.end(), [](const pending_attempt& a, const pending_attempt& b) {
             return std::tie(a.key, b.done) < std::tie(b.key, a.done);
         });
     }
 
-    void tidy(timestamp now) { rows_.sweep(give_up_at(now)); }
+    void tidy(timestamp now) { rows_.sweep(keeper{*this, now}); }
     void reserve(std::size_t, std::size_t keys) { rows_.reserve(keys); }
 
 private:
-    VIGIL_INLINE auto give_up_at(timestamp now) {
-        return [this, now](const row& each) VIGIL_INLINED {
-            const bool idle = shared_.is_idle(each, now);
-            if (idle) room_left_ += each.capacity();
-            return idle;
-        };
-    }
+    struct keeper {
+        shared_matcher& matcher;
+        timestamp now;
+
+        VIGIL_INLINE bool is_idle(const row& each) const { return matcher.shared_.is_idle(each, now); }
+        VIGIL_INLINE void discard(const row& idle) const { matcher.room_left_ += idle.capacity(); }
+
+        // A new key is likely to be a cold one, so it does not inherit a hot key's room.
+        VIGIL_INLINE void recycle(row& idle) const {
+            constexpr std::uint32_t most_inherited = 16;
+            if (idle.capacity() <= most_inherited) [[likely]]
+                return idle.clear();
+            discard(idle);
+            remake(idle);
+        }
+    };
 
     VIGIL_INLINE void make_room(row& home, const auto& event, timestamp now) {
         if (room_left_ >= 0) headroom_ = 0;  // events have not been counted against it while there was room
@@ -115,7 +129,7 @@ private:
 
     running_rule<Rule>& running_;
     Shared shared_;
-    table rows_;
+    direct_table<key, row> rows_;
     std::int64_t room_left_ = static_cast<std::int64_t>(std::min(running_.rule.most_pending, std::size_t{1} << 62U));
     std::size_t headroom_ = 0;  // events that can come before the attempts must be counted again
 };

@@ -42,6 +42,11 @@ public:
         entry& last() { return *held; }
         const entry& last() const { return *held; }
 
+        void clear() {
+            earlier.clear();
+            if (held) last().taken = 0;
+        }
+
         bool full() const { return earlier.full(); }
         std::uint32_t capacity() const { return held ? earlier.capacity() + 1 : 0; }
         std::uint32_t size() const { return earlier.size() + 1; }
@@ -83,8 +88,7 @@ public:
         // Written whether or not the run goes on: that is the branch which cannot be predicted.
         key.earlier.append_to_room(std::move(key.last()));
         key.earlier.truncate(key.earlier.size() & (0U - std::uint32_t{going_on != 0}));
-        std::destroy_at(&key.last());
-        std::construct_at(&key.last(), input, going_on | starting | starting * opened, seen.choices);
+        remake(key.last(), input, going_on | starting | starting * opened, seen.choices);
         if (((going_on | starting) & automaton_.end()) != 0) [[unlikely]]
             finish(key, cx.pool(), complete);
         return starting != 0;
@@ -178,10 +182,7 @@ private:
             first.taken &= ~opened;
             frame<typename Pattern::binds> bound;
             name_events(key, live.view().first(length), bound, pool);
-            if (complete(bound)) {
-                key.last().taken = 0;
-                return key.earlier.clear();
-            }
+            if (complete(bound)) return key.clear();
         }
         forget_ended(key);
     }

@@ -59,7 +59,7 @@ public:
         }
     }
 
-    void clear() override { reset(tally_); }
+    void clear() override { remake(tally_); }
 
     auto value(const auto&... arguments) const { return tally_.template value<Column>(arguments...); }
 

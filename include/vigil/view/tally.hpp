@@ -120,10 +120,4 @@ private:
     [[no_unique_address]] only_if<merges, merge_queue<applied<merged, summary_of>>> merged_;
 };
 
-template <class T>
-void reset(T& object) {
-    std::destroy_at(&object);
-    std::construct_at(&object);
-}
-
 }  // namespace vigil::detail

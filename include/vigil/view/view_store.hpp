@@ -184,7 +184,7 @@ private:
 
     VIGIL_INLINE static void clear(row& target) {
         target.size = 0;
-        reset(target.aggregates);
+        remake(target.aggregates);
         target.late.for_each([](late_column& column) { column.clear(); });
     }
 

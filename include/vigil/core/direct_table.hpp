@@ -1,0 +1,156 @@
+// Rows that are found by arithmetic alone: a key's code is the place of its row.
+//
+// A chained table takes two cache misses, one after the other, to reach a cold key. This takes one. A key whose place
+// is in use goes to a chained table behind, and a new key takes over the place of an idle one, with its buffers.
+// Rows move, so nothing may point at them.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+#include <vigil/core/lazy_table.hpp>
+
+namespace vigil::detail {
+
+// `Keeper` says whether a row is_idle, and is told to recycle one for another key or that one is to be discarded.
+template <class Key, class Row>
+class direct_table {
+    using spill_table = lazy_table<Key, Row>;
+
+public:
+    explicit direct_table(block_pool& pool) : spilled_(pool) {}
+
+    std::size_t bytes() const { return places_.size() * sizeof(place) + spilled_.bytes(); }
+
+    // Null unless the key is in its own place.
+    VIGIL_INLINE Row* find_at_home(coded<Key> key) {
+        place& home = home_of(key.code);
+        if (home.holds(key)) [[likely]]
+            return &home.row;
+        return nullptr;
+    }
+
+    Row* find(coded<Key> key) {
+        if (Row* const at_home = find_at_home(key)) return at_home;
+        return find_spilled(key);
+    }
+
+    // For a key that is not at home. It makes a row only if `wanted()`.
+    VIGIL_INLINE Row* find_away(coded<Key> key, const auto& keeper, const auto& wanted) {
+        place& home = home_of(key.code);
+        Row* const spilled = find_spilled(key);
+        if (spilled == nullptr && !wanted()) return nullptr;
+        if (home.key && !keeper.is_idle(home.row)) [[unlikely]]
+            return stay_away(detached(key.key), spilled, keeper);
+
+        home.code = key.code;
+        home.key.emplace(key.key);
+        if (spilled == nullptr) {
+            keeper.recycle(home.row);
+        } else {
+            keeper.discard(home.row);
+            remake(home.row, std::move(*spilled));
+            remake(*spilled);
+        }
+        return &home.row;
+    }
+
+    // Calls visit(key, row), for idle rows too.
+    void for_each(const auto& visit) const {
+        for (const place& each : places_) {
+            if (each.key) visit(*each.key, each.row);
+        }
+        spilled_.for_each([&](const auto& row) { visit(spill_table::key_of(row), row); });
+    }
+
+    // Frees some of the idle rows.
+    void sweep(const auto& keeper) {
+        spilled_.sweep(give_up_with(keeper));
+        for (std::size_t i = 0; i < fewest_places; ++i) {
+            place& next = places_[hand_++ & (places_.size() - 1)];
+            if (!next.key || !keeper.is_idle(next.row)) continue;
+            keeper.discard(next.row);
+            remake(next.row);
+            next.key.reset();
+        }
+    }
+
+    void reserve(std::size_t keys) {
+        while (places_.size() < std::min(4 * keys, most_places)) grow();
+        spilled_.reserve(keys);
+        may_grow_ = false;
+    }
+
+private:
+    // More would not fit a cache, and so would gain nothing. This also bounds the pause of growing.
+    static constexpr std::size_t most_places = 16'384;
+    static constexpr std::size_t fewest_places = 64;
+
+    struct place {
+        std::uint64_t code = 0;
+        std::optional<Key> key;
+        Row row;
+
+        VIGIL_INLINE bool holds(coded<Key> wanted) const {
+            return code == wanted.code && key && (exact_code<Key> || same_value(*key, wanted.key));
+        }
+    };
+
+    std::size_t index_of(std::uint64_t code) const { return code * golden_ratio >> shift_; }
+    place& home_of(std::uint64_t code) { return places_[index_of(code)]; }
+
+    VIGIL_INLINE Row* find_spilled(coded<Key> key) {
+        auto& found = spilled_.find(key);
+        return spilled_.is_vacant(found) ? nullptr : &found;
+    }
+
+    static auto give_up_with(const auto& keeper) {
+        return [&](Row& row) {
+            const bool idle = keeper.is_idle(row);
+            if (idle) keeper.discard(row);
+            return idle;
+        };
+    }
+
+    [[gnu::noinline]] Row* stay_away(const Key& key, Row* spilled, auto keeper) {
+        if (++clashes_ % 256 == 0 && may_grow_ && is_crowded(keeper)) grow();
+        return spilled != nullptr ? spilled : &spilled_.insert({key}, give_up_with(keeper));
+    }
+
+    // Judged from a sample. A clash is a mispredicted branch, so a small table is kept very sparse.
+    bool is_crowded(const auto& keeper) const {
+        if (places_.size() == most_places) return false;
+        const std::size_t sample = std::min<std::size_t>(places_.size(), 256);
+        std::size_t in_use = 0;
+        for (std::size_t i = 0; i < sample; ++i) in_use += places_[i].key && !keeper.is_idle(places_[i].row) ? 1U : 0U;
+        return in_use * (places_.size() < 2048 ? 16 : 8) > sample;
+    }
+
+    // A place splits into two, so no two rows meet.
+    void grow() {
+        std::vector<place> old(places_.size() * 2);
+        old.swap(places_);
+        --shift_;
+        for (place& each : old) {
+            if (!each.key) continue;
+            place& home = home_of(each.code);
+            home.code = each.code;
+            home.key.emplace(std::move(*each.key));
+            remake(home.row, std::move(each.row));
+        }
+    }
+
+    std::vector<place> places_{fewest_places};
+    int shift_ = 64 - std::countr_zero(fewest_places);
+    bool may_grow_ = true;
+    std::size_t clashes_ = 0;
+    std::size_t hand_ = 0;
+    spill_table spilled_;
+};
+
+}  // namespace vigil::detail
