@@ -51,6 +51,50 @@ private:
     list_hook ends_;
 };
 
+// The same with no node for its ends, for lists that mostly have one member. That member joins and leaves without a
+// store through a neighbour, which would hold up every load after it.
+class short_list {
+public:
+    bool empty() const { return first_ == nullptr; }
+    list_hook* first() const { return first_; }
+    list_hook* last() const { return empty() ? nullptr : first_->prior; }
+    list_hook* after(const list_hook& member) const { return member.next != first_ ? member.next : nullptr; }
+    list_hook* before(const list_hook& member) const { return &member != first_ ? member.prior : nullptr; }
+
+    VIGIL_INLINE void push_back(list_hook& hook) {
+        if (!empty()) return hook.link_before(*first_);
+        first_ = hook.next = hook.prior = &hook;
+    }
+
+    // Null stands for the front.
+    void insert_after(list_hook* member, list_hook& hook) {
+        if (member != nullptr) return hook.link_before(*member->next);
+        push_back(hook);
+        first_ = &hook;
+    }
+
+    VIGIL_INLINE void erase(list_hook& member) {
+        if (member.next == &member) {
+            first_ = member.next = nullptr;
+        } else {
+            first_ = first_ == &member ? member.next : first_;
+            member.unlink();
+        }
+    }
+
+    VIGIL_INLINE void for_each(const auto& visit) const {
+        list_hook* const start = first_;
+        if (start == nullptr) return;
+        list_hook* member = start;
+        do {
+            visit(*member);
+        } while ((member = member->next) != start);
+    }
+
+private:
+    list_hook* first_ = nullptr;
+};
+
 // A hook with a tag, so that one object can be in several containers and be found again from each.
 template <class Tag, class Hook>
 struct tagged : Hook {};

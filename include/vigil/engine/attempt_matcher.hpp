@@ -56,7 +56,7 @@ public:
         if (passed == 0) return;
         if constexpr (rule_plan::template is_broadcast<Event>) {
             candidates<attempt> found{crowd_};
-            store_.find_waiting(event, passed, store_.partitions().vacant(), nullptr, guard_of(core), found);
+            store_.find_waiting(event, passed, store_.partitions().vacant(), nullptr, {running_, core, nullptr}, found);
             advance_across_keys(event, passed, found, core);
         } else {
             running_.with_key(event, core,
@@ -69,8 +69,8 @@ public:
         store_.find_due(core.now, found);
         if constexpr (rule_plan::watches_views) {
             running_.watches.for_each_changed([&](coded<key> owner) VIGIL_INLINED {
-                store_.find_waiting(instant{}, everything, store_.partitions().find(owner), &owner, guard_of(core),
-                                    found);
+                store_.find_waiting(instant{}, everything, store_.partitions().find(owner), &owner,
+                                    {running_, core, nullptr}, found);
             });
         }
         advance_across_keys(instant{}, everything, found, core);
@@ -121,10 +121,6 @@ public:
     }
 
 private:
-    VIGIL_INLINE auto guard_of(engine_core& core) const {
-        return [&](const auto& action) VIGIL_INLINED { core.guard(running_.space.name, action); };
-    }
-
     // Tests, once for all attempts, the terms of each step that read only the event.
     template <class Event>
     VIGIL_INLINE std::uint64_t screen(const Event& event, engine_core& core) const {
@@ -133,7 +129,7 @@ private:
             if constexpr (std::is_same_v<input_of<Step>, Event>) {
                 bool fits = !rule_plan::template is_unique<Step>;
                 if constexpr (rule_plan::template is_unique<Step>) {
-                    guard_of(core)([&]() VIGIL_INLINED {
+                    core.guard(running_.space.name, [&]() VIGIL_INLINED {
                         fits = terms_hold<true>(find_node<Step>(running_.root()).condition,
                                                 reading_only<typename Step::name>(event));
                     });
@@ -177,7 +173,7 @@ private:
         partition& home = looks_up ? store_.partitions().find(owner) : store_.partitions().vacant();
         candidates<attempt> found{crowd_};
         if constexpr (!takes_turns<Event>) {
-            store_.find_waiting(event, passed, home, &owner, guard_of(core), found);
+            store_.find_waiting(event, passed, home, &owner, {running_, core, nullptr}, found);
             if (found.empty() && (passed & opener_bits<Event>) == 0) return;
         }
         advance(event, passed, owner, &home, found, core);

@@ -6,7 +6,7 @@
 #include <vigil/core/key_table.hpp>
 #include <vigil/engine/candidates.hpp>
 #include <vigil/engine/indexes.hpp>
-#include <vigil/engine/plan.hpp>
+#include <vigil/engine/running_rule.hpp>
 #include <vigil/engine/timer_queue.hpp>
 
 namespace vigil::detail {
@@ -162,10 +162,10 @@ public:
     // out.
     template <class Input>
     VIGIL_INLINE void find_waiting(const Input& input, std::uint64_t passed, partition& home, const coded<key>* owner,
-                                   const auto& guard, candidates<attempt>& found) {
+                                   const rule_host<Rule>& host, candidates<attempt>& found) {
         for_each_type<types<Steps...>>([&]<class Step>() VIGIL_INLINED {
             if constexpr (std::is_same_v<input_of<Step>, Input>) {
-                if ((passed & rule_plan::template bit_of<Step>) != 0) find_at<Step>(input, home, owner, guard, found);
+                if ((passed & rule_plan::template bit_of<Step>) != 0) find_at<Step>(input, home, owner, host, found);
             }
         });
     }
@@ -193,9 +193,9 @@ public:
     VIGIL_INLINE void offer_in_turn(partition& home, const auto& offer) {
         for_each_type<types<Steps...>>([&]<class Step>() VIGIL_INLINED {
             if constexpr (std::is_same_v<input_of<Step>, Input>) {
-                const hook_list& queue = local<Step>(home);
-                for (list_hook* at = &queue.front(); !queue.is_end(*at);) {
-                    if (offer(owner_of<attempt, Step>(*std::exchange(at, at->next)))) return;
+                const short_list& queue = local<Step>(home);
+                for (list_hook* at = queue.first(); at != nullptr;) {
+                    if (offer(owner_of<attempt, Step>(*std::exchange(at, queue.after(*at))))) return;
                 }
             }
         });
@@ -280,31 +280,50 @@ private:
     // Attempts that pair off mostly move in order, so the place is at or near the back.
     template <class Step>
     void queue_by_age(attempt& moved) {
-        const hook_list& queue = local<Step>(*moved.home);
-        list_hook* older = &queue.back();
-        while (!queue.is_end(*older) && owner_of<attempt, Step>(*older).opened > moved.opened) older = older->prior;
-        hook<Step>(moved).link_before(*older->next);
+        short_list& queue = local<Step>(*moved.home);
+        list_hook* older = queue.last();
+        while (older != nullptr && owner_of<attempt, Step>(*older).opened > moved.opened) older = queue.before(*older);
+        queue.insert_after(older, hook<Step>(moved));
     }
 
     template <class Step>
-    VIGIL_INLINE void find_at(const input_of<Step>& input, partition& home, const coded<key>* owner, const auto& guard,
-                              candidates<attempt>& found) {
+    VIGIL_INLINE void find_at(const input_of<Step>& input, partition& home, const coded<key>* owner,
+                              const rule_host<Rule>& host, candidates<attempt>& found) {
         const auto visit = [&](typename index_of<Step>::hook& member) VIGIL_INLINED {
             attempt& waiting = owner_of<attempt, Step>(member);
             if constexpr (index_of<Step>::finds_other_keys && !is_shared<Step>) {
                 if (!same_value(table::key_of(*waiting.home), owner->key)) return;
+            }
+            if constexpr (is_listed<Step> && rule_plan::template is_testable_alone<Step>) {
+                if (!may_fit<Step>(input, waiting, host)) return;
             }
             found.add(waiting);
         };
         if constexpr (is_listed<Step>) {
             local<Step>(home).for_each(visit);
         } else {
-            guard([&]() VIGIL_INLINED {
+            host.guard([&]() VIGIL_INLINED {
                 const auto probe = index_of<Step>::probe(find_node<Step>(root_), input);
                 if (is_known(probe))
                     index<Step>().find(local<Step>(home), is_shared<Step> ? 0 : owner->code, known(probe), visit);
             });
         }
+    }
+
+    // With no index, most attempts on a list will not fit, and asking here is much cheaper than moving them.
+    // What throws here throws again when the attempt is moved, and is reported then.
+    template <class Step>
+    VIGIL_INLINE bool may_fit(const input_of<Step>& input, attempt& waiting, const rule_host<Rule>& host) const {
+        const rule_host<Rule> asking{host.running, host.core, &table::key_of(*waiting.home)};
+        const auto cx =
+            root_context<false>(waiting.bound, asking).template at<typename rule_plan::template place_of<Step>>();
+        bool fits = true;
+        const auto test = [&]() VIGIL_INLINED {
+            fits = terms_hold<false>(find_node<Step>(root_).condition,
+                                     cx.reading_of(candidate<typename Step::name>{input}));
+        };
+        attempt_to(test, [] {});
+        return fits;
     }
 
     const pattern_type& root_;

@@ -17,15 +17,17 @@ namespace vigil::detail {
 
 struct list_index {
     using hook = list_hook;
-    using local = hook_list;
+    using local = short_list;
     using entry = nothing<>;
 
     static constexpr bool finds_other_keys = false;
 
     VIGIL_INLINE static std::optional<entry> entry_for(const auto&, const auto&) { return entry{}; }
     static bool is_filed_as(const hook&, const local&, entry, std::uint64_t) { return true; }
-    static void insert(hook& member, local& waiting, entry, std::uint64_t, block_pool&) { waiting.push_back(member); }
-    static void erase(hook& member, local&) { member.unlink(); }
+    VIGIL_INLINE static void insert(hook& member, local& waiting, entry, std::uint64_t, block_pool&) {
+        waiting.push_back(member);
+    }
+    VIGIL_INLINE static void erase(hook& member, local& waiting) { waiting.erase(member); }
     static void reserve(std::size_t) {}
     static std::size_t bytes() { return 0; }
 };

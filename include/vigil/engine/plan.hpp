@@ -105,6 +105,21 @@ struct plan {
     template <class Step>
     static constexpr bool is_unique = occurrences<Step, pattern_type> == 1;
 
+    template <class Step>
+    struct finder {
+        template <class Placed>
+        using if_here = types_if<std::is_same_v<typename Placed::node, Step>, typename Placed::place>;
+    };
+    template <class Step>
+    using place_of = front_of<joined<flat_map<nodes, finder<Step>::template if_here>, types<root_place>>>;
+
+    // Whether a step's condition can be tested on an attempt's own frame, without going through the operators above it.
+    template <class Step>
+    static constexpr bool is_testable_alone =
+        is_unique<Step> && !place_of<Step>::is(role::stand_in) &&
+        std::is_same_v<typename place_of<Step>::layers::outer, no_layer> &&
+        !decltype(Step::condition)::template needs<typename Step::name>.event_only();
+
     using screened = distinct<joined<openers, listeners>>;
     static_assert(size_of<screened> <= 64, "a pattern has at most 64 steps: split it into rules that emit events.");
 

@@ -55,7 +55,7 @@ private:
         return each;
     }
 
-    [[gnu::noinline]] const member& get_other(const auto& view) const {
+    [[gnu::noinline, gnu::cold]] const member& get_other(const auto& view) const {
         const member* const found = find(view);
         if (found == nullptr)
             raise<std::logic_error>(
