@@ -1,6 +1,3 @@
-# A checked build only needs to know that these compile, and that the race agrees.
-add_compile_options($<$<CONFIG:Debug>:-O0>)
-
 # The yardstick is a verbatim copy, so it is held to neither our warnings nor our linters.
 add_library(vigil_yardstick INTERFACE)
 target_include_directories(vigil_yardstick SYSTEM INTERFACE yardstick)

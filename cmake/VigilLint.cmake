@@ -9,7 +9,7 @@ add_test(NAME format COMMAND "${PROJECT_SOURCE_DIR}/dev" format --check)
 get_property(targets GLOBAL PROPERTY VIGIL_OWN_TARGETS)
 set(files "")
 foreach(target IN LISTS targets)
-    # A library that is compiled as one file is checked as one.
+    # A target that is compiled as one file is checked as one.
     get_target_property(is_one_file ${target} UNITY_BUILD)
     if(is_one_file)
         get_target_property(folder ${target} BINARY_DIR)

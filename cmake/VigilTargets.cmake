@@ -13,13 +13,18 @@ function(vigil_own_code target)
     set_property(GLOBAL APPEND PROPERTY VIGIL_OWN_TARGETS ${target})
 endfunction()
 
+# For a target of small files, whose headers are most of what they cost to compile and to lint.
+function(vigil_compile_as_one target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
 # vigil_add_component(<name> <source>...)
-# The compiled library vigil::<name>. Its small files are compiled as one, since their headers are most of their cost.
+# The compiled library vigil::<name>.
 function(vigil_add_component name)
     add_library(vigil_${name} ${ARGN})
     add_library(vigil::${name} ALIAS vigil_${name})
-    set_target_properties(vigil_${name} PROPERTIES
-        EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    set_target_properties(vigil_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+    vigil_compile_as_one(vigil_${name})
     vigil_own_code(vigil_${name})
 endfunction()
 

@@ -35,7 +35,7 @@ inline double noise(std::int64_t turn) {
 }
 
 // Each millisecond brings an A, and a B that answers the A of `size` turns ago, so `size` attempts stay pending.
-void run_turns(benchmark::State& state, auto rule) {
+void run_turns(benchmark::State& state, const auto& rule) {
     const std::int64_t size = state.range(0);
     std::int64_t matches = 0;
     engine detector{rule.then([&](const auto&) { ++matches; })};
@@ -45,7 +45,7 @@ void run_turns(benchmark::State& state, auto rule) {
         detector.push(A{time_of_turn(turn), turn, noise(turn)});
         detector.push(B{time_of_turn(turn), turn - size, noise(turn + 1)});
     };
-    while (turn < 3 * size) take_turn();
+    for (std::int64_t warming = 0; warming < 3 * size; ++warming) take_turn();
     for ([[maybe_unused]] auto pass : state) take_turn();
     state.counters["pending"] = static_cast<double>(detector.pending_attempts());
     state.counters["matches/turn"] = static_cast<double>(matches) / static_cast<double>(turn);

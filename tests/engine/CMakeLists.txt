@@ -1,5 +1,12 @@
-vigil_add_test(engine aggregates.cpp any_engine.cpp elsewhere.cpp errors.cpp event_types.cpp flow.cpp many_keys.cpp
-    matches.cpp views.cpp)
+add_library(rules_from_elsewhere OBJECT elsewhere.cpp)
+target_link_libraries(rules_from_elsewhere PRIVATE vigil::vigil vigil_test_main)
+vigil_own_code(rules_from_elsewhere)
+
+vigil_add_test(engine
+    aggregates.cpp any_engine.cpp errors.cpp event_types.cpp flow.cpp many_keys.cpp matches.cpp views.cpp
+    LINK rules_from_elsewhere)
+vigil_compile_as_one(test_engine)
+
 vigil_add_test(memory memory.cpp)
 
 vigil_add_no_exceptions_test(no_exceptions no_exceptions.cpp)

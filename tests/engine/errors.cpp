@@ -144,7 +144,7 @@ TEST_CASE("a condition, field or duration that throws is one error, and counts a
 
 TEST_CASE("an attempt over the limit is not opened") {
     journal log;
-    const auto check_limit = [&](auto limited) {
+    const auto check_limit = [&](const auto& limited) {
         engine detector{limited.per(key).limit(2).then(log.matches()), rule("other", a).global().then(log.matches())};
         detector.push(std::vector<A>{{at(0), 1}, {at(0), 2}});
         const error problem = error_from([&] { detector.push(A{at(1), 3}); });

@@ -7,9 +7,10 @@ set(rules "")
 foreach(part RANGE 1 4)
     list(APPEND rules "${CMAKE_CURRENT_BINARY_DIR}/rules_${part}.cpp")
 endforeach()
-# Optimising doubles the time that a rule takes to compile, so it is kept for one rule on each fast path.
-set_source_files_properties(${rules} PROPERTIES COMPILE_OPTIONS -O0)
 list(PREPEND rules "${CMAKE_CURRENT_BINARY_DIR}/fast_paths.cpp")
+# Optimising doubles the time that a rule takes to compile, so it is kept for one rule on each fast path.
+set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/fast_paths.cpp" PROPERTIES
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O2>)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *.py)
 add_custom_command(OUTPUT ${rules}

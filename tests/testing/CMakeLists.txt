@@ -5,9 +5,6 @@ function(vigil_check_explanation name)
     set_tests_properties(${compiler}/${name} PROPERTIES PASS_REGULAR_EXPRESSION "qty\\][ \n]+=[ \n]+99,[ \n]+needed")
 endfunction()
 
-# Compiling is nearly all of the cost of these tests.
-add_compile_options(-O0)
-
 vigil_add_test(testing testing.cpp LINK vigil::testing)
 target_compile_definitions(test_testing PRIVATE VIGIL_SCRATCH_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 vigil_check_explanation(testing/explains test_testing --no-skip "--test-case=fails on purpose")
