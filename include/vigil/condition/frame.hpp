@@ -68,19 +68,19 @@ public:
         requires std::is_trivially_destructible_v<Event>
     = default;
 
-    arrival_number arrival() const { return arrival_; }
-    const Event& latest() const { return event_; }
+    VIGIL_INLINE arrival_number arrival() const { return arrival_; }
+    VIGIL_INLINE const Event& latest() const { return event_; }
     std::span<const Event> events() const { return {&event_, arrival_ != 0 ? 1U : 0U}; }
-    void add(const Event& event, arrival_number arrival, block_pool&) { put(event, arrival); }
+    VIGIL_INLINE void add(const Event& event, arrival_number arrival, block_pool&) { put(event, arrival); }
 
-    void clear() {
+    VIGIL_INLINE void clear() {
         if (arrival_ != 0) std::destroy_at(&event_);
         arrival_ = 0;
     }
 
 private:
     template <class Source>
-    void put(Source&& event, arrival_number arrival) {
+    VIGIL_INLINE void put(Source&& event, arrival_number arrival) {
         clear();
         std::construct_at(&event_, std::forward<Source>(event));
         arrival_ = arrival;
@@ -95,16 +95,16 @@ private:
 template <class Event>
 class run_slot {
 public:
-    arrival_number arrival() const { return arrival_; }
-    const Event& latest() const { return events_.back(); }
+    VIGIL_INLINE arrival_number arrival() const { return arrival_; }
+    VIGIL_INLINE const Event& latest() const { return events_.back(); }
     std::span<const Event> events() const { return events_.view(); }
 
-    void add(const Event& event, arrival_number arrival, block_pool& pool) {
+    VIGIL_INLINE void add(const Event& event, arrival_number arrival, block_pool& pool) {
         events_.append(pool, event);
         arrival_ = arrival;
     }
 
-    void clear() {
+    VIGIL_INLINE void clear() {
         events_.clear();
         arrival_ = 0;
     }
@@ -120,8 +120,8 @@ struct lent_slot {
     const Event* first = nullptr;
     std::size_t count = 0;
 
-    arrival_number arrival() const { return count; }
-    const Event& latest() const { return first[count - 1]; }
+    VIGIL_INLINE arrival_number arrival() const { return count; }
+    VIGIL_INLINE const Event& latest() const { return first[count - 1]; }
     std::span<const Event> events() const { return {first, count}; }
 };
 
@@ -131,11 +131,11 @@ struct named_slot {
 };
 
 template <class Name, class Slot>
-Slot& slot_of(named_slot<Name, Slot>& frame) {
+VIGIL_INLINE Slot& slot_of(named_slot<Name, Slot>& frame) {
     return frame.slot;
 }
 template <class Name, class Slot>
-const Slot& slot_of(const named_slot<Name, Slot>& frame) {
+VIGIL_INLINE const Slot& slot_of(const named_slot<Name, Slot>& frame) {
     return frame.slot;
 }
 
@@ -148,7 +148,7 @@ template <class... Bindings>
 struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<Bindings>>... {
     frame() {}  // NOLINT(*-equals-default): defaulted, it would zero the room of every event
 
-    void clear() { (slot_of<typename Bindings::name>(*this).clear(), ...); }
+    VIGIL_INLINE void clear() { (slot_of<typename Bindings::name>(*this).clear(), ...); }
 
     // Adds what is bound here to an enclosing frame, which makes it readable there.
     VIGIL_INLINE void commit_to(auto& outer, [[maybe_unused]] block_pool& pool) const {

@@ -10,7 +10,7 @@
 namespace vigil::detail {
 
 template <class Field, class Event>
-auto read_field(const Event& event) {
+VIGIL_INLINE auto read_field(const Event& event) {
     return borrowed(Field{}(event));
 }
 

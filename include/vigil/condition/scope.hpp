@@ -40,7 +40,7 @@ struct scope {
 
     // The innermost slot of a name that is visible.
     template <class Name>
-    const auto& slot() const {
+    VIGIL_INLINE const auto& slot() const {
         if constexpr (arity_in<typename Layer::visible, Name> != arity::absent) {
             return slot_of<Name>(frames.inner);
         } else {
@@ -74,7 +74,7 @@ struct scope {
     }
 
 private:
-    auto outer() const { return scope<typename Layer::outer, decltype(frames.outer)>{frames.outer}; }
+    VIGIL_INLINE auto outer() const { return scope<typename Layer::outer, decltype(frames.outer)>{frames.outer}; }
 };
 
 template <class Name>
@@ -113,7 +113,7 @@ using event_reading = reading<scope<>, candidate<Name>, no_host>;
 
 // Enough for an expression that reads the event alone.
 template <class Name>
-event_reading<Name> reading_only(const typename Name::event& event) {
+VIGIL_INLINE event_reading<Name> reading_only(const typename Name::event& event) {
     static constexpr no_host none;
     return {{}, {event}, none};
 }

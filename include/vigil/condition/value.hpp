@@ -22,7 +22,7 @@ template <class T>
 inline constexpr bool is_optional<std::optional<T>> = true;
 
 template <class T>
-constexpr bool is_known(const T& value) {
+VIGIL_INLINE constexpr bool is_known(const T& value) {
     if constexpr (is_optional<T>) {
         return value.has_value();
     } else {
@@ -31,7 +31,7 @@ constexpr bool is_known(const T& value) {
 }
 
 template <class T>
-constexpr const auto& known(const T& value) {
+VIGIL_INLINE constexpr const auto& known(const T& value) {
     if constexpr (is_optional<T>) {
         return *value;  // callers ask is_known first
     } else {
@@ -43,12 +43,12 @@ template <class T>
 using known_type = std::remove_cvref_t<decltype(known(std::declval<const T&>()))>;
 
 template <class T>
-constexpr bool is_true(const T& value) {
+VIGIL_INLINE constexpr bool is_true(const T& value) {
     return is_known(value) && static_cast<bool>(known(value));
 }
 
 template <class T>
-constexpr bool is_false(const T& value) {
+VIGIL_INLINE constexpr bool is_false(const T& value) {
     return is_known(value) && !static_cast<bool>(known(value));
 }
 
@@ -65,7 +65,7 @@ VIGIL_INLINE constexpr auto if_known(Function function, const Values&... values)
 
 // A string that outlives the evaluation is borrowed, not copied.
 template <class T>
-constexpr auto borrowed(T&& value) {
+VIGIL_INLINE constexpr auto borrowed(T&& value) {
     if constexpr (std::is_same_v<T, const std::string&>) {
         return std::string_view{value};
     } else {
@@ -86,7 +86,7 @@ constexpr std::partial_ordering order_exactly(Integer integer, double real) {
 }
 
 template <class Relation, class A, class B>
-constexpr bool compare(const A& a, const B& b) {
+VIGIL_INLINE constexpr bool compare(const A& a, const B& b) {
     constexpr Relation relation;
     if constexpr (std::integral<A> && std::integral<B>) {
         if constexpr (std::is_signed_v<decltype(+a)> == std::is_signed_v<decltype(+b)>) {
@@ -123,7 +123,7 @@ constexpr std::int64_t to_int64(Integer value) {
 }
 
 template <class Operation, std::integral A, std::integral B>
-constexpr std::int64_t calculate_integers(A a, B b) {
+VIGIL_INLINE constexpr std::int64_t calculate_integers(A a, B b) {
     std::int64_t result = 0;
     bool overflow = false;
     if constexpr (std::is_same_v<Operation, std::plus<>>) {
@@ -143,7 +143,7 @@ constexpr std::int64_t calculate_integers(A a, B b) {
 }
 
 template <class Operation, class A, class B>
-constexpr auto calculate(const A& a, const B& b) {
+VIGIL_INLINE constexpr auto calculate(const A& a, const B& b) {
     if constexpr (std::integral<A> && std::integral<B>) {
         return calculate_integers<Operation>(a, b);
     } else if constexpr (number<A> && number<B>) {

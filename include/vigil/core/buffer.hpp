@@ -67,7 +67,7 @@ public:
         capacity_ = static_cast<std::uint32_t>(home.block_size() / sizeof(T));
     }
 
-    void truncate(std::uint32_t count) {
+    VIGIL_INLINE void truncate(std::uint32_t count) {
         std::destroy(begin() + count, end());
         size_ = count;
     }

@@ -41,14 +41,14 @@ inline constexpr bool exact_code<std::tuple<Ts...>> = (exact_code<Ts> && ...) &&
 constexpr std::uint64_t combine_codes(std::uint64_t first, std::uint64_t second) { return scramble(first) + second; }
 
 template <class T>
-std::uint64_t code_of(const T& value) {
+VIGIL_INLINE std::uint64_t code_of(const T& value) {
     if constexpr (is_std_tuple<T>) {
         std::uint64_t code = 0;
-        const auto add = [&]<class Part>(const Part& part) {
+        const auto add = [&]<class Part>(const Part& part) VIGIL_INLINED {
             code =
                 exact_code<T> ? std::rotl(code, 8 * sizeof(Part)) ^ code_of(part) : combine_codes(code, code_of(part));
         };
-        std::apply([&](const auto&... parts) { (add(parts), ...); }, value);
+        std::apply([&](const auto&... parts) VIGIL_INLINED { (add(parts), ...); }, value);
         return code;
     } else if constexpr (exact_code<T>) {
         T canonical = value;

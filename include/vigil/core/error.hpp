@@ -76,7 +76,7 @@ template <class Exception>
 
 // Runs the user's code; `on_throw` is called while its exception is the current one.
 template <class Action, class OnThrow>
-void attempt_to(Action&& action, [[maybe_unused]] OnThrow&& on_throw) {
+VIGIL_INLINE void attempt_to(Action&& action, [[maybe_unused]] OnThrow&& on_throw) {
 #if __cpp_exceptions
     try {
         action();

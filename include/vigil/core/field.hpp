@@ -15,7 +15,7 @@ namespace detail {
 
 // Gives every spelling of text a type that compares as text.
 template <class T>
-decltype(auto) normalised(T&& value) {
+VIGIL_INLINE decltype(auto) normalised(T&& value) {
     using plain = std::remove_cvref_t<T>;
     if constexpr (text_size<plain> != 0) {
         return fixed_text<text_size<plain>>::from_bytes(reinterpret_cast<const char*>(&value));
@@ -30,7 +30,7 @@ decltype(auto) normalised(T&& value) {
 
 // A member of a packed struct may be misaligned, so it is copied out as bytes and never bound to a reference.
 template <class Member, class Owner>
-decltype(auto) read_member(const std::type_identity_t<Owner>& event, Member Owner::* member) {
+VIGIL_INLINE decltype(auto) read_member(const std::type_identity_t<Owner>& event, Member Owner::* member) {
     using plain = std::remove_cv_t<Member>;
     if constexpr (std::is_trivially_copyable_v<plain> && alignof(plain) > alignof(Owner)) {
         std::array<char, sizeof(plain)> bytes;  // filled on the next line
@@ -45,7 +45,7 @@ template <auto Accessor, class Event>
 concept reads = std::is_invocable_v<decltype(Accessor), const Event&>;
 
 template <class Event, auto Accessor, auto... Others>
-decltype(auto) read_with_first_of(const Event& event) {
+VIGIL_INLINE decltype(auto) read_with_first_of(const Event& event) {
     if constexpr (!reads<Accessor, Event>) {
         return read_with_first_of<Event, Others...>(event);
     } else if constexpr (std::is_member_object_pointer_v<decltype(Accessor)>) {

@@ -65,7 +65,7 @@ public:
         ++size_;
     }
 
-    void erase(chain_hook& hook) {
+    VIGIL_INLINE void erase(chain_hook& hook) {
         unlink(hook);
         hook.link = nullptr;
         --size_;
@@ -145,7 +145,7 @@ private:
         head = &hook;
     }
 
-    static void unlink(const chain_hook& hook) {
+    VIGIL_INLINE static void unlink(const chain_hook& hook) {
         *hook.link = hook.next;
         hook.next->link = hook.link;
     }

@@ -11,14 +11,14 @@ struct list_hook {
 
     bool linked() const { return next != nullptr; }
 
-    void link_before(list_hook& follower) {
+    VIGIL_INLINE void link_before(list_hook& follower) {
         next = &follower;
         prior = follower.prior;
         prior->next = this;
         follower.prior = this;
     }
 
-    void unlink() {
+    VIGIL_INLINE void unlink() {
         prior->next = next;
         next->prior = prior;
         next = nullptr;
@@ -35,7 +35,7 @@ public:
     list_hook& front() const { return *ends_.next; }
     list_hook& back() const { return *ends_.prior; }
     bool is_end(const list_hook& hook) const { return &hook == &ends_; }
-    void push_back(list_hook& hook) { hook.link_before(ends_); }
+    VIGIL_INLINE void push_back(list_hook& hook) { hook.link_before(ends_); }
 
     // `visit` may unlink the member that it is given.
     template <class Visit>

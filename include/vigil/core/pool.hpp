@@ -34,7 +34,7 @@ public:
         return std::exchange(free_, free_->next);
     }
 
-    void give_back(void* block) { free_ = ::new (block) free_block{free_}; }
+    VIGIL_INLINE void give_back(void* block) { free_ = ::new (block) free_block{free_}; }
 
     void reserve(std::size_t blocks) {
         if (blocks > capacity_) add_chunk(blocks - capacity_);
@@ -106,7 +106,7 @@ public:
         return *::new (blocks_.take()) T(std::forward<Arguments>(arguments)...);
     }
 
-    void destroy(T& object) {
+    VIGIL_INLINE void destroy(T& object) {
         object.~T();
         blocks_.give_back(&object);
     }

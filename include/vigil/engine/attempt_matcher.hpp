@@ -218,7 +218,7 @@ private:
         drop_matched_keys();
     }
 
-    bool is_served(const partition& home) const {
+    VIGIL_INLINE bool is_served(const partition& home) const {
         if constexpr (policy == overlap::all) {
             return false;
         } else {
@@ -226,7 +226,7 @@ private:
         }
     }
 
-    bool may_open(const partition& home) const {
+    VIGIL_INLINE bool may_open(const partition& home) const {
         return !is_served(home) && (policy != overlap::one_at_a_time || home.count == 0);
     }
 
@@ -248,7 +248,7 @@ private:
     }
 
     VIGIL_INLINE void settle(attempt& moved, outcome heard, turn<Rule>& now) {
-        running_.tell([&](auto& observer) { observer.on_moved(moved, heard, now); });
+        running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_moved(moved, heard, now); });
         if (heard.pending()) {
             if (!follows_its_elder(moved))
                 return store_.template file<false>(moved, *moved.home, agenda_of(moved, now), now.core);
@@ -272,7 +272,7 @@ private:
         running_.report_failure(failed.bound, now.core, now.key(), heard.why(), standing_of(failed, now).step);
     }
 
-    bool follows_its_elder([[maybe_unused]] attempt& moved) const {
+    VIGIL_INLINE bool follows_its_elder([[maybe_unused]] attempt& moved) const {
         if constexpr (rule_plan::drops_followers) {
             list_hook& elder = *store::sibling_hook(moved).prior;
             return !moved.home->attempts.is_end(elder) && store::from_sibling(elder).state == moved.state;
@@ -301,7 +301,7 @@ private:
             attempt fresh{arrivals_};
             const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
             if (!heard.bound() || !heard.completed()) return;
-            running_.tell([&](auto& observer) {
+            running_.tell([&](auto& observer) VIGIL_INLINED {
                 observer.on_opened(fresh, now);
                 observer.on_moved(fresh, outcome::completion(), now);
             });
@@ -310,7 +310,7 @@ private:
             attempt& fresh = store_.create(arrivals_);
             const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
             if (!heard.bound()) return store_.discard(fresh);
-            running_.tell([&](auto& observer) { observer.on_opened(fresh, now); });
+            running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_opened(fresh, now); });
             if constexpr (policy == overlap::newest_only) {
                 store::for_each_in(*home, [&](attempt& older) VIGIL_INLINED {
                     if (older.last_bound != arrivals_) drop(older);
@@ -322,7 +322,7 @@ private:
             }
             const auto wanted = agenda_of(fresh, now);
             if (is_full(now.core)) return refuse(fresh);
-            running_.tell([&](auto& observer) { observer.on_moved(fresh, outcome::waiting(), now); });
+            running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_moved(fresh, outcome::waiting(), now); });
             admit(fresh, owner, home);
             if (follows_its_elder(fresh)) return store_.remove(fresh);
             store_.template file<true>(fresh, *home, wanted, now.core);
@@ -339,7 +339,7 @@ private:
     }
 
     VIGIL_INLINE void drop(attempt& unwanted) {
-        running_.tell([&](auto& observer) { observer.on_dropped(unwanted); });
+        running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_dropped(unwanted); });
         store_.remove(unwanted);
     }
 
@@ -348,17 +348,17 @@ private:
         store_.discard(unopened);
     }
 
-    bool is_full(engine_core& core) const {
+    VIGIL_INLINE bool is_full(engine_core& core) const {
         if (store_.size() < running_.rule.most_pending) [[likely]]
             return false;
         running_.report_limit(core);
         return true;
     }
 
-    bool drop_matched_keys() {
+    VIGIL_INLINE bool drop_matched_keys() {
         if constexpr (policy == overlap::skip_past_match) {
             for (partition* home : matched_) {
-                store::for_each_in(*home, [&](attempt& dropped) { drop(dropped); });
+                store::for_each_in(*home, [&](attempt& dropped) VIGIL_INLINED { drop(dropped); });
                 store_.partitions().erase(*home);
             }
             if (!matched_.empty()) return matched_.clear(), true;

@@ -119,8 +119,8 @@ public:
     }
 
     // A created attempt is either discarded, or admitted and later removed.
-    attempt& create(arrival_number arrival) { return attempts_.create(arrival); }
-    void discard(attempt& unwanted) { attempts_.destroy(unwanted); }
+    VIGIL_INLINE attempt& create(arrival_number arrival) { return attempts_.create(arrival); }
+    VIGIL_INLINE void discard(attempt& unwanted) { attempts_.destroy(unwanted); }
 
     VIGIL_INLINE void admit(attempt& opened, partition& home) {
         opened.home = &home;
@@ -182,7 +182,7 @@ public:
                     const auto probe = index_of<Step>::probe(find_node<Step>(root_), input);
                     found = found || (is_known(probe) && index_of<Step>::reaches_any(local<Step>(home), known(probe)));
                 };
-                attempt_to(test, [&] { found = true; });
+                attempt_to(test, [&]() VIGIL_INLINED { found = true; });
             }
         });
         return found;
@@ -232,7 +232,7 @@ private:
     struct agenda : entry_cell<Steps>... {
         timestamp due = never;
 
-        void wake_at(timestamp deadline) { due = sooner(due, deadline); }
+        VIGIL_INLINE void wake_at(timestamp deadline) { due = sooner(due, deadline); }
 
         template <class Step>
         VIGIL_INLINE void listen([[maybe_unused]] const Step& step, [[maybe_unused]] const auto& cx) {
@@ -244,17 +244,17 @@ private:
     struct shared_lists : local_part<Steps, is_shared<Steps>>... {};
 
     template <class Step>
-    index_of<Step>& index() {
+    VIGIL_INLINE index_of<Step>& index() {
         return static_cast<tagged<Step, index_of<Step>>&>(indexes_);
     }
 
     template <class Step>
-    static typename index_of<Step>::hook& hook(attempt& member) {
+    VIGIL_INLINE static typename index_of<Step>::hook& hook(attempt& member) {
         return static_cast<tagged<Step, typename index_of<Step>::hook>&>(member);
     }
 
     template <class Step>
-    typename index_of<Step>::local& local([[maybe_unused]] partition& home) {
+    VIGIL_INLINE typename index_of<Step>::local& local([[maybe_unused]] partition& home) {
         if constexpr (is_shared<Step>) {
             return static_cast<local_part<Step, true>&>(shared_);
         } else {

@@ -218,7 +218,7 @@ private:
         core().unfinished = core().faults.needs_raising();
     }
 
-    void conclude() {
+    VIGIL_INLINE void conclude() {
         if (core().unfinished) [[unlikely]]
             finish();
     }

@@ -44,7 +44,7 @@ public:
         let_go(core.now);
         running_.views.template take<false>(event, core, note_change());
         if constexpr (watches_views) running_.evaluate_watches(core);
-        running_.tell([&](auto& observer) { observer.on_event(event, running_, attempts_, core); });
+        running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_event(event, running_, attempts_, core); });
         if constexpr (has<typename rule_plan::pattern_events, Event>) match(event, core);
         running_.views.template take<true>(event, core, [](coded<key>) {});
         if constexpr (watches_views) {
@@ -64,7 +64,7 @@ public:
 
     VIGIL_INLINE void on_instant(engine_core& core) {
         if (next_due() > core.now) return;
-        running_.tell([&](auto& observer) { observer.on_instant(core.now); });
+        running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_instant(core.now); });
         let_go(core.now);
         if constexpr (watches_views) {
             running_.views.expire(core.now, note_change());
@@ -153,8 +153,8 @@ private:
         }
     }
 
-    auto note_change() {
-        return [&]([[maybe_unused]] coded<key> owner) {
+    VIGIL_INLINE auto note_change() {
+        return [&]([[maybe_unused]] coded<key> owner) VIGIL_INLINED {
             if constexpr (watches_views) running_.watches.touch(owner);
         };
     }

@@ -47,7 +47,7 @@ struct indexed_term {
         });
     }
 
-    static auto probe(const Step& step, const typename Step::name::event& event) {
+    VIGIL_INLINE static auto probe(const Step& step, const typename Step::name::event& event) {
         return split::probe(term::term(step.condition)).eval(reading_only<typename Step::name>(event));
     }
 };
@@ -74,11 +74,11 @@ public:
         return member.code == combine_codes(key, value);
     }
 
-    void insert(hook& member, local&, entry value, std::uint64_t key, block_pool&) {
+    VIGIL_INLINE void insert(hook& member, local&, entry value, std::uint64_t key, block_pool&) {
         chains_.insert(member, combine_codes(key, value));
     }
 
-    void erase(hook& member, local&) { chains_.erase(member); }
+    VIGIL_INLINE void erase(hook& member, local&) { chains_.erase(member); }
 
     VIGIL_INLINE void find(const local&, std::uint64_t key, const auto& probe, const auto& visit) {
         for (hook* at = &chains_.find(combine_codes(key, split::code(probe))); at != &end_;
@@ -126,17 +126,20 @@ public:
         return std::equal_to<>{}(waiting.heap.key_of(member), threshold);
     }
 
-    static void insert(hook& member, local& waiting, const entry& threshold, std::uint64_t, block_pool& pool) {
+    VIGIL_INLINE static void insert(hook& member, local& waiting, const entry& threshold, std::uint64_t,
+                                    block_pool& pool) {
         waiting.heap.insert(member, threshold, pool);
         waiting.nearest = waiting.heap.top().key;
     }
 
-    static void erase(hook& member, local& waiting) {
+    VIGIL_INLINE static void erase(hook& member, local& waiting) {
         waiting.heap.erase(member);
         waiting.nearest = waiting.heap.empty() ? farthest() : waiting.heap.top().key;
     }
 
-    static bool reaches_any(const local& waiting, const auto& probe) { return split::reaches(probe, waiting.nearest); }
+    VIGIL_INLINE static bool reaches_any(const local& waiting, const auto& probe) {
+        return split::reaches(probe, waiting.nearest);
+    }
 
     VIGIL_INLINE static void find(const local& waiting, std::uint64_t, const auto& probe, const auto& visit) {
         if (!reaches_any(waiting, probe)) [[likely]]

@@ -22,11 +22,11 @@ struct rule_host {
     const key_type* owner;
     view_sight sight = view_sight::open;
 
-    timestamp now() const { return core.now; }
-    const key_type& key() const { return *owner; }
+    VIGIL_INLINE timestamp now() const { return core.now; }
+    VIGIL_INLINE const key_type& key() const { return *owner; }
     std::string_view rule_name() const { return running.space.name; }
-    const auto& views() const { return running.views; }
-    block_pool& pool() const { return running.space.pool; }
+    VIGIL_INLINE const auto& views() const { return running.views; }
+    VIGIL_INLINE block_pool& pool() const { return running.space.pool; }
 
     VIGIL_INLINE void guard(const auto& action) const { core.guard(running.space.name, action); }
     void fail(error_kind kind, const std::string& problem) const { core.fail(kind, running.space.name, problem); }

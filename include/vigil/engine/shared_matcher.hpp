@@ -42,7 +42,7 @@ public:
                     running_.report_match(bound, core, *of, view_sight::open);
                     return Rule::policy == overlap::skip_past_match;
                 });
-            running_.tell([&](auto& observer) { observer.on_opened_shared(opened); });
+            running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_opened_shared(opened); });
             if (room_left_ < 0) [[unlikely]]
                 enforce_limit(*home, core);
         });

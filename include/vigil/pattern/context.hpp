@@ -15,33 +15,33 @@ struct context {
     Frames frames;
     Host& host;
 
-    timestamp now() const { return host.now(); }
-    block_pool& pool() const { return host.pool(); }
+    VIGIL_INLINE timestamp now() const { return host.now(); }
+    VIGIL_INLINE block_pool& pool() const { return host.pool(); }
 
     template <class Other>
-    auto at() const {
+    VIGIL_INLINE auto at() const {
         return context<Other, Frames, Host, Opening>{frames, host};
     }
 
     // The context of part I of an operator.
     template <std::size_t I = 0, class Operator>
-    auto part(const Operator&) const {
+    VIGIL_INLINE auto part(const Operator&) const {
         return at<typename Operator::template place_of<Place, I>>();
     }
 
     // The same for a part that binds into a frame of its own.
     template <std::size_t I = 0, class Operator, class Frame>
-    auto part(const Operator&, Frame& own) const {
+    VIGIL_INLINE auto part(const Operator&, Frame& own) const {
         using inside = typename Operator::template place_of<Place, I>;
         return context<inside, frame_chain<Frame, Frames>, Host, Opening>{{own, frames}, host};
     }
 
     // For whatever starts after the opening event.
-    auto later() const { return context<Place, Frames, Host, false>{frames, host}; }
-    auto opening_anew() const { return context<Place, Frames, Host, true>{frames, host}; }
+    VIGIL_INLINE auto later() const { return context<Place, Frames, Host, false>{frames, host}; }
+    VIGIL_INLINE auto opening_anew() const { return context<Place, Frames, Host, true>{frames, host}; }
 
     template <class Candidate>
-    auto reading_of(Candidate tested) const {
+    VIGIL_INLINE auto reading_of(Candidate tested) const {
         return reading{scope<typename Place::layers, Frames>{frames}, tested, host};
     }
 
@@ -87,11 +87,11 @@ struct context {
     }
 
     // Makes what a part bound in its own frame readable here.
-    void commit(const auto& own) const { own.commit_to(frames.inner, pool()); }
+    VIGIL_INLINE void commit(const auto& own) const { own.commit_to(frames.inner, pool()); }
 };
 
 template <bool Opening, class Frame, class Host>
-auto root_context(Frame& bound, Host& host) {
+VIGIL_INLINE auto root_context(Frame& bound, Host& host) {
     return context<root_place, frame_chain<Frame>, Host, Opening>{{bound}, host};
 }
 

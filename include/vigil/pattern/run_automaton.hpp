@@ -50,7 +50,7 @@ public:
     }
 
     // The positions that may take the next event, if these took the last.
-    positions follow(positions taken) const {
+    VIGIL_INLINE positions follow(positions taken) const {
         const positions fenced = taken | last_optional_;
         const positions reached = taken | (optional_ & (~(fenced - before_optional_) ^ fenced));
         return reached << 1U | (reached & loops_);

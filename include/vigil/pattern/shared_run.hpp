@@ -65,7 +65,8 @@ public:
         bool fits = false;
         for_each_index<Pattern::choices_in[0]>([&]<std::size_t C>() VIGIL_INLINED {
             // A condition that throws here is tested again by take(), which reports it.
-            attempt_to([&] { fits = fits || passes_screen(pattern_.template part<C>(), input); }, [&] { fits = true; });
+            attempt_to([&]() VIGIL_INLINED { fits = fits || passes_screen(pattern_.template part<C>(), input); },
+                       [&]() VIGIL_INLINED { fits = true; });
         });
         return fits;
     }

@@ -24,7 +24,7 @@ struct validator {
 struct fixed_span {
     std::chrono::nanoseconds length;
 
-    std::optional<timestamp> deadline(const auto& cx) const { return later_by(cx.now(), length); }
+    VIGIL_INLINE std::optional<timestamp> deadline(const auto& cx) const { return later_by(cx.now(), length); }
     constexpr tuple<> expressions() const { return {}; }
     std::string describe() const { return detail::describe(length); }
 
@@ -40,9 +40,9 @@ struct computed_span {
     Expression length;
 
     // Nothing if the computation failed, which is then an error of the rule.
-    std::optional<timestamp> deadline(const auto& cx) const {
+    VIGIL_INLINE std::optional<timestamp> deadline(const auto& cx) const {
         std::optional<timestamp> due;
-        cx.host.guard([&] {
+        cx.host.guard([&]() VIGIL_INLINED {
             const auto value = length.eval(cx.reading_of(no_candidate{}));
             static_assert(is_duration<known_type<decltype(value)>>,
                           "a computed span must be a duration: return one such as m[order].ttl * 1ms.");

@@ -40,7 +40,7 @@ inline constexpr std::size_t occurrences = []<class... Parts>(types<Parts...>*) 
 
 // The one node of this type. The path to it is found at compile time.
 template <class Node, class Pattern>
-const Node& find_node(const Pattern& root) {
+VIGIL_INLINE const Node& find_node(const Pattern& root) {
     if constexpr (std::is_same_v<Node, Pattern>) {
         return root;  // NOLINT(bugprone-return-const-ref-from-parameter): a running rule's pattern
     } else {

@@ -20,7 +20,7 @@ struct column {
         };
     static constexpr bool can_slide = removable || requires(Aggregate& target) { target.merge(target); };
 
-    static values read([[maybe_unused]] const auto& event) {
+    VIGIL_INLINE static values read([[maybe_unused]] const auto& event) {
         return values{as_common<typename common_field<Fields, Events>::type>(Fields{}(event))...};
     }
 
@@ -85,8 +85,8 @@ public:
 
     VIGIL_INLINE static sample sample_from([[maybe_unused]] const auto& event) { return {{Columns::read(event)}...}; }
 
-    static receipt receipt_for(sample&& taken) {
-        return [&]<class... Kept>(types<Kept...>*) {
+    VIGIL_INLINE static receipt receipt_for(sample&& taken) {
+        return [&]<class... Kept>(types<Kept...>*) VIGIL_INLINED {
             return receipt{std::move(static_cast<values_cell<Kept>&>(taken))...};
         }(static_cast<direct*>(nullptr));
     }
