@@ -7,11 +7,12 @@ add_subdirectory(cli)
 
 vigil_add_misuse_tests(misuse)
 
-# The build that lints is the slow one, and one compiler is enough for the manual.
-if(NOT VIGIL_LINT)
-    file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
-    vigil_add_doc_tests(${pages})
+# One compiler is enough for the manual, except for the page whose program the command-line tests run.
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+if(VIGIL_LINT)
+    list(FILTER pages INCLUDE REGEX "command-line")
 endif()
+vigil_add_doc_tests(${pages})
 
 if(VIGIL_TEST_PACKAGING)
     add_subdirectory(package)
