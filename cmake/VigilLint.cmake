@@ -5,6 +5,11 @@ find_program(VIGIL_CLANG_TIDY clang-tidy-19 REQUIRED)
 
 add_test(NAME format COMMAND "${PROJECT_SOURCE_DIR}/dev" format --check)
 
+# A target that is compiled as one file has that file in the build folder, so the settings must be found there too.
+foreach(settings .clang-tidy tests/.clang-tidy)
+    configure_file("${PROJECT_SOURCE_DIR}/${settings}" "${PROJECT_BINARY_DIR}/${settings}" COPYONLY)
+endforeach()
+
 # One test per source file, so that they run in parallel. Headers are checked through the files that include them.
 get_property(targets GLOBAL PROPERTY VIGIL_OWN_TARGETS)
 set(files "")
@@ -14,7 +19,7 @@ foreach(target IN LISTS targets)
     if(is_one_file)
         get_target_property(folder ${target} BINARY_DIR)
         add_test(NAME tidy/${target} COMMAND "${VIGIL_CLANG_TIDY}" --quiet -p "${PROJECT_BINARY_DIR}"
-            "--config-file=${PROJECT_SOURCE_DIR}/.clang-tidy" --checks=-bugprone-suspicious-include
+            --checks=-bugprone-suspicious-include
             "${folder}/CMakeFiles/${target}.dir/Unity/unity_0_cxx.cxx")
         continue()
     endif()
