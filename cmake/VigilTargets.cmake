@@ -14,8 +14,11 @@ function(vigil_own_code target)
 endfunction()
 
 # For a target of small files, whose headers are most of what they cost to compile and to lint.
+# An optimised build keeps them apart, since g++ inlines less in a large file.
 function(vigil_compile_as_one target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    if(CMAKE_BUILD_TYPE STREQUAL "Debug")
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    endif()
 endfunction()
 
 # vigil_add_component(<name> <source>...)

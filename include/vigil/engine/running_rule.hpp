@@ -31,8 +31,14 @@ struct rule_host {
     VIGIL_INLINE void guard(const auto& action) const { core.guard(running.space.name, action); }
     void fail(error_kind kind, const std::string& problem) const { core.fail(kind, running.space.name, problem); }
 
-    VIGIL_INLINE void report_match(const auto& bound) const {
-        running.report_match(bound, core, detached(key()), sight);
+    template <class Frame>
+    VIGIL_INLINE void report_match([[maybe_unused]] const Frame& bound) const {
+        if constexpr (std::is_empty_v<Frame>) {
+            static const Frame unbound;  // g++ would warn that the attempt's own, having no bytes, is not initialised
+            running.report_match(unbound, core, detached(key()), sight);
+        } else {
+            running.report_match(bound, core, detached(key()), sight);
+        }
     }
 
     void show_closed_batches() { sight = view_sight::closed; }
