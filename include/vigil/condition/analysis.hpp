@@ -26,6 +26,17 @@ VIGIL_INLINE bool terms_hold(const Condition& condition, const Reading& reading)
     }
 }
 
+// Whether an event can fit a step, for all that the event alone shows.
+template <class Step, class Event>
+VIGIL_INLINE bool passes_screen([[maybe_unused]] const Step& step, [[maybe_unused]] const Event& event,
+                                [[maybe_unused]] timestamp now) {
+    if constexpr (std::is_same_v<typename Step::name::event, Event>) {
+        return terms_hold<true>(step.condition, reading_only<typename Step::name>(event, now));
+    } else {
+        return false;
+    }
+}
+
 template <class Expression, class Own>
 using value_of = known_type<decltype(std::declval<const Expression&>().eval(std::declval<event_reading<Own>>()))>;
 

@@ -79,8 +79,8 @@ template <class Event, class Condition>
 constexpr auto as_condition(Condition condition) {
     if constexpr (expression<Condition>) {
         return condition;
-    } else if constexpr (std::is_same_v<Condition, bool>) {
-        return constant{condition};
+    } else if constexpr (std::is_same_v<Condition, bool> || periodic<Condition>) {
+        return as_expression(condition);
     } else if constexpr (std::is_invocable_v<const Condition&, const Event&>) {
         return event_call<Condition>{std::move(condition)};
     } else {

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vigil/condition/value.hpp>
 #include <vigil/core/misuse.hpp>
+#include <vigil/core/timetable.hpp>
 #include <vigil/core/types.hpp>
 
 namespace vigil::detail {
@@ -16,12 +17,14 @@ struct inputs {
     bool bound = false;      // what the attempt has bound
     bool views = false;
     bool costly = false;  // reading it walks a run of events
+    bool clock = false;
 
     constexpr inputs operator|(inputs other) const {
-        return {candidate || other.candidate, bound || other.bound, views || other.views, costly || other.costly};
+        return {candidate || other.candidate, bound || other.bound, views || other.views, costly || other.costly,
+                clock || other.clock};
     }
     constexpr bool event_only() const { return !bound && !views; }
-    constexpr bool attempt_only() const { return bound && !candidate && !views && !costly; }
+    constexpr bool attempt_only() const { return bound && !candidate && !views && !costly && !clock; }
 };
 
 struct expression_tag {};
@@ -71,10 +74,29 @@ struct always : leaf<always> {
     VIGIL_INLINE static constexpr bool eval(const auto&) { return true; }
 };
 
+// Whether the engine's time is in a period.
+template <periodic Period>
+struct period_read : leaf<period_read<Period>> {
+    template <class Own>
+    static constexpr inputs needs{.clock = true};
+
+    Period period;
+
+    constexpr explicit period_read(Period given) : period(std::move(given)) {}
+    VIGIL_INLINE bool eval(const auto& reading) const { return current_.is_on(period, reading.host.now()); }
+    std::string describe() const { return period.describe(); }
+    bool same_as(const period_read& other) const { return period == other.period; }
+
+private:
+    mutable current_stretch current_;
+};
+
 template <class T>
 constexpr auto as_expression(const T& operand) {
     if constexpr (expression<T>) {
         return operand;
+    } else if constexpr (periodic<T>) {
+        return period_read<T>{operand};
     } else if constexpr (text_size<T> != 0) {
         return constant{fixed_text<text_size<T>>{std::data(operand), text_size<T>}};
     } else if constexpr (std::is_same_v<T, const char*> || std::is_same_v<T, char*>) {
@@ -98,8 +120,10 @@ struct operation : expression_tag {
     VIGIL_INLINE constexpr auto eval(const auto& reading) const {
         if constexpr (sizeof...(Operands) == 1) {
             return Operation::apply(reading, hana::at_c<0>(operands));
-        } else {
+        } else if constexpr (sizeof...(Operands) == 2) {
             return Operation::apply(reading, hana::at_c<0>(operands), hana::at_c<1>(operands));
+        } else {
+            return Operation::apply(reading, hana::at_c<0>(operands), hana::at_c<1>(operands), hana::at_c<2>(operands));
         }
     }
 

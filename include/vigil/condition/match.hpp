@@ -51,6 +51,8 @@ public:
         return as_common<common_value<known_type<decltype(value)>>>(known(value));
     }
 
+    bool operator[](const periodic auto& period) const { return period.stretch_at(time()).on; }
+
     // Calls visit(name, events, repeats) for each step in order, with a span of what it has bound.
     void for_each_step(auto&& visit) const {
         for_each_type<bindings>([&]<class Binding> {

@@ -104,6 +104,21 @@ struct fallback {
     }
 };
 
+struct selection {
+    static constexpr std::string_view spelling = "if_else";
+
+    VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& condition, const auto& yes,
+                                             const auto& no) {
+        using common = common_value<known_type<decltype(yes.eval(reading))>, known_type<decltype(no.eval(reading))>>;
+        const auto convert = [](const auto& value) { return as_common<common>(value); };
+        constexpr bool may_be_unknown =
+            is_optional<decltype(yes.eval(reading))> || is_optional<decltype(no.eval(reading))>;
+        using result = std::conditional_t<may_be_unknown, std::optional<common>, common>;
+        return is_true(condition.eval(reading)) ? result{if_known(convert, yes.eval(reading))}
+                                                : result{if_known(convert, no.eval(reading))};
+    }
+};
+
 template <class A, class B>
 concept operands = expression<A> || expression<B>;
 
@@ -178,6 +193,13 @@ constexpr auto exists(const detail::expression auto& operand) {
 
 constexpr auto value_or(const detail::expression auto& wanted, const auto& otherwise) {
     return detail::make_operation<detail::fallback>(wanted, otherwise);
+}
+
+// `no` if the condition is false or unknown, as in SQL's CASE.
+template <class Condition>
+    requires detail::expression<Condition> || periodic<Condition>
+constexpr auto if_else(const Condition& condition, const auto& yes, const auto& no) {
+    return detail::make_operation<detail::selection>(condition, yes, no);
 }
 
 }  // namespace vigil

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vigil/condition/frame.hpp>
+#include <vigil/core/time.hpp>
 
 namespace vigil::detail {
 
@@ -93,7 +94,11 @@ struct awaited_candidate {
     using name = Name;
 };
 
-struct no_host {};
+struct clock_only {
+    timestamp time;
+
+    VIGIL_INLINE timestamp now() const { return time; }
+};
 
 // Everything that an expression is evaluated against. The host has the time, the key and the views.
 template <class Scope, class Candidate, class Host>
@@ -108,14 +113,20 @@ struct reading {
 template <class Scope, class Candidate, class Host>
 reading(Scope, Candidate, const Host&) -> reading<Scope, Candidate, Host>;
 
+// Enough for an expression that reads only the event and the time.
 template <class Name>
-using event_reading = reading<scope<>, candidate<Name>, no_host>;
+struct event_reading {
+    using layers = no_layer;
+    using own = Name;
 
-// Enough for an expression that reads the event alone.
+    scope<> bound;
+    candidate<Name> tested;
+    clock_only host;
+};
+
 template <class Name>
-VIGIL_INLINE event_reading<Name> reading_only(const typename Name::event& event) {
-    static constexpr no_host none;
-    return {{}, {event}, none};
+VIGIL_INLINE event_reading<Name> reading_only(const typename Name::event& event, timestamp now) {
+    return {{}, {event}, {now}};
 }
 
 }  // namespace vigil::detail

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vigil/core/backlog.hpp>
@@ -21,8 +23,15 @@ struct engine_core {
     const std::string* acting = nullptr;  // the rule whose callback is running
     backlog waiting;
     fault_log faults;
+    std::function<void()> finish;  // takes the backlog and raises the errors, unless a callback is running
 
     bool busy() const { return acting != nullptr; }
+
+    // The last step of every call from the host.
+    VIGIL_INLINE void conclude() const {
+        if (unfinished) [[unlikely]]
+            finish();
+    }
 
     void wake_by(timestamp due) { quiet_until = sooner(quiet_until, due); }
 
@@ -59,6 +68,12 @@ struct engine_core {
         waiting.add(std::forward<Event>(event), depth + 1);
     }
 
+    // What a part gives out, as opposed to what a callback pushes.
+    template <class Event>
+    void emit(Event&& event) {
+        post(std::forward<Event>(event));
+    }
+
 private:
     [[gnu::cold, gnu::noinline]] void cut_chain(std::string_view event) {
         fail(error_kind::chain_limit, acting_rule(),
@@ -80,10 +95,26 @@ private:
     engine_core& core_;
 };
 
+// Where a part runs. The instances of a scenario share a pool, and each has a name.
+struct lodging {
+    block_pool* pool = nullptr;
+    std::string_view instance{};
+};
+
 // What one rule has of its own, whatever its pattern.
 struct workspace {
+    explicit workspace(std::string rule, const lodging& home = {})
+        : own_pool(home.pool != nullptr ? nullptr : std::make_unique<block_pool>()),
+          pool(home.pool != nullptr ? *home.pool : *own_pool),
+          name(std::move(rule)),
+          instance(home.instance) {}
+
+    std::size_t bytes() const { return own_pool ? sizeof(block_pool) + own_pool->bytes() : 0; }
+
+    std::unique_ptr<block_pool> own_pool;
+    block_pool& pool;
     std::string name;
-    block_pool pool;
+    std::string_view instance;
 };
 
 }  // namespace vigil::detail

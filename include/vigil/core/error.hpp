@@ -25,6 +25,9 @@ enum class error_kind {
     chain_limit,      // a chain of emitted events was cut
     condition_threw,  // or a field, a computed duration or an aggregate did
     callback_threw,
+    refused,     // a command for a scenario, a subscription or an agent cannot be carried out, and has changed nothing
+    unexpected,  // a reply or a continuation that nothing is waiting for
+    overflow,    // a mailbox or a queue is full
 };
 
 class error : public std::runtime_error {
@@ -86,6 +89,11 @@ VIGIL_INLINE void attempt_to(Action&& action, [[maybe_unused]] OnThrow&& on_thro
 #else
     action();
 #endif
+}
+
+// For a look ahead: whatever the user's code throws here it throws again when the engine runs it, and is reported then.
+VIGIL_INLINE void quietly(const auto& action) {
+    attempt_to(action, [] {});
 }
 
 [[gnu::cold]] inline std::string current_exception_text() {

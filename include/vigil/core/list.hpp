@@ -33,7 +33,6 @@ public:
 
     bool empty() const { return ends_.next == &ends_; }
     list_hook& front() const { return *ends_.next; }
-    list_hook& back() const { return *ends_.prior; }
     bool is_end(const list_hook& hook) const { return &hook == &ends_; }
     VIGIL_INLINE void push_back(list_hook& hook) { hook.link_before(ends_); }
 

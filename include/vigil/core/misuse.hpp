@@ -109,6 +109,13 @@ struct holds_in_round {
 };
 
 template <label Step>
+struct holds_on_period {
+    static_assert(
+        in_step<Step, false>,
+        "holds is tested only when its views change, so it cannot read a period: give the rule during(period).");
+};
+
+template <label Step>
 struct holds_on_earlier {
     static_assert(in_step<Step, false>, "holds tests no event, so it has no earlier(): leave it out.");
 };

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
 
 namespace vigil {
 
@@ -47,6 +48,8 @@ template <class Duration>
 constexpr timestamp to_timestamp(std::chrono::sys_time<Duration> time) {
     return timestamp{to_nanoseconds(time.time_since_epoch())};
 }
+
+constexpr std::optional<timestamp> if_ever(timestamp due) { return due != never ? std::optional{due} : std::nullopt; }
 
 // By value: std::min's references would send both through memory.
 constexpr timestamp sooner(timestamp a, timestamp b) { return b < a ? b : a; }

@@ -14,39 +14,43 @@
 namespace vigil {
 namespace detail {
 
-class any_detector {
+class any_runner {
 public:
-    using handler = void (*)(any_detector&, const void* event, engine_core&);
+    using handler = void (*)(any_runner&, const void* event, engine_core&);
 
-    any_detector() = default;
-    any_detector(const any_detector&) = delete;
-    any_detector& operator=(const any_detector&) = delete;
-    virtual ~any_detector() = default;
+    any_runner() = default;
+    any_runner(const any_runner&) = delete;
+    any_runner& operator=(const any_runner&) = delete;
+    virtual ~any_runner() = default;
 
     // Event types go by their index among the engine's. The handler is null for one that the rule does not hear.
     virtual handler handler_for(std::size_t type) const = 0;
     virtual void load(const void* event, std::size_t type, engine_core& core) = 0;
 
     virtual const std::string& name() const = 0;
+    virtual void* runner_if(const char* token) = 0;
     virtual void silence() = 0;
+    virtual void end_instances(engine_core& core) = 0;
     virtual void on_instant(engine_core& core) = 0;
     virtual timestamp next_due() = 0;
     virtual void tidy(timestamp now) = 0;
     virtual std::size_t pending(timestamp now) = 0;
     virtual std::size_t keys(timestamp now) = 0;
-    virtual rule_statistics statistics(timestamp now) = 0;
+    virtual void list_statistics(timestamp now, std::vector<rule_statistics>& list) = 0;
     virtual void list_pending(engine_core& core, std::vector<pending_attempt>& list) = 0;
     virtual void reserve(std::size_t attempts, std::size_t keys) = 0;
 };
 
-template <class Rule, class Events>
-class erased_detector final : public any_detector {
+template <class Part, class Events>
+class erased_runner final : public any_runner {
+    using runner = runner_of<Part>;
+
 public:
-    explicit erased_detector(Rule rule) : inner_(std::move(rule)) {}
+    explicit erased_runner(Part part) : inner_(std::move(part), lodging{}) {}
 
     handler handler_for(std::size_t type) const override {
         handler found = nullptr;
-        for_each_type<typename detector<Rule>::events>([&]<class Event> {
+        for_each_type<typename runner::events>([&]<class Event> {
             static_assert(
                 for_type<Event, has<Events, Event>>,
                 "the rule hears an event type that this any_engine does not list: add it to any_engine<...>.");
@@ -56,19 +60,23 @@ public:
     }
 
     void load(const void* event, std::size_t type, engine_core& core) override {
-        for_each_type<distinct<typename detector<Rule>::loadable_events>>([&]<class Event> {
+        for_each_type<distinct<typename runner::loadable_events>>([&]<class Event> {
             if (type == index_in<Events, Event>) inner_.load(*static_cast<const Event*>(event), core);
         });
     }
 
     const std::string& name() const override { return inner_.name(); }
+    void* runner_if(const char* token) override { return token == &type_token<runner> ? &inner_ : nullptr; }
     void silence() override { inner_.silence(); }
+    void end_instances(engine_core& core) override { inner_.end_instances(core); }
     void on_instant(engine_core& core) override { inner_.on_instant(core); }
     timestamp next_due() override { return inner_.next_due(); }
     void tidy(timestamp now) override { inner_.tidy(now); }
     std::size_t pending(timestamp now) override { return inner_.pending(now); }
     std::size_t keys(timestamp now) override { return inner_.keys(now); }
-    rule_statistics statistics(timestamp now) override { return inner_.statistics(now); }
+    void list_statistics(timestamp now, std::vector<rule_statistics>& list) override {
+        inner_.list_statistics(now, list);
+    }
     void list_pending(engine_core& core, std::vector<pending_attempt>& list) override {
         inner_.list_pending(core, list);
     }
@@ -76,24 +84,30 @@ public:
 
 private:
     template <class Event>
-    static void handle(any_detector& self, const void* event, engine_core& core) {
-        static_cast<erased_detector&>(self).inner_.on_event(*static_cast<const Event*>(event), core);
+    static void handle(any_runner& self, const void* event, engine_core& core) {
+        static_cast<erased_runner&>(self).inner_.on_event(*static_cast<const Event*>(event), core);
     }
 
-    detector<Rule> inner_;
+    runner inner_;
 };
 
 // A callback may change the rules while they are being walked. So a removed rule falls silent at once, but leaves
 // the routes only between events, which is also when an added one joins them.
 template <class... Events>
-class open_rules {
-    using owned = std::unique_ptr<any_detector>;
+class open_parts {
+    using owned = std::unique_ptr<any_runner>;
 
 public:
     using events = types<Events...>;
 
     bool contains(std::string_view name) const { return position_of(name) != rules_.size(); }
     std::size_t size() const { return rules_.size(); }
+
+    template <class Part>
+    runner_of<Part>* find(std::string_view name) {
+        if (!contains(name)) return nullptr;
+        return static_cast<runner_of<Part>*>(rules_[position_of(name)]->runner_if(&type_token<runner_of<Part>>));
+    }
 
     // In place of the rule of that name, or else last.
     void put(owned added) {
@@ -130,7 +144,13 @@ public:
     }
 
     void for_each(const auto& visit) {
-        for (any_detector* rule : running_) visit(*rule);
+        for (any_runner* rule : running_) visit(*rule);
+    }
+
+    timestamp next_due() {
+        timestamp due = never;
+        for_each([&](any_runner& runner) { due = sooner(due, runner.next_due()); });
+        return due;
     }
 
     template <class Event>
@@ -144,19 +164,19 @@ public:
     void load(const Event& event, engine_core& core) {
         static_assert(for_type<Event, has<events, Event>>,
                       "this any_engine does not list this event type: add it to any_engine<...>.");
-        for_each([&](any_detector& rule) { rule.load(&event, index_in<events, Event>, core); });
+        for_each([&](any_runner& rule) { rule.load(&event, index_in<events, Event>, core); });
     }
 
     void reserve(std::size_t attempts, std::size_t keys) {
         attempts_ = attempts;
         keys_ = keys;
-        for_each([&](any_detector& rule) { rule.reserve(attempts, keys); });
+        for_each([&](any_runner& rule) { rule.reserve(attempts, keys); });
     }
 
 private:
     struct listener {
-        any_detector::handler handle;
-        any_detector* rule;
+        any_runner::handler handle;
+        any_runner* rule;
     };
 
     std::size_t position_of(std::string_view name) const {
@@ -171,7 +191,7 @@ private:
     }
 
     std::array<std::vector<listener>, sizeof...(Events)> routes_;
-    std::vector<any_detector*> running_;
+    std::vector<any_runner*> running_;
     std::vector<owned> rules_;
     std::vector<owned> retired_;
     bool changed_ = false;
@@ -182,11 +202,11 @@ private:
 }  // namespace detail
 
 template <class... Events>
-class any_engine : public detail::basic_engine<detail::open_rules<Events...>> {
+class any_engine : public detail::basic_engine<detail::open_parts<Events...>> {
 public:
-    template <detail::any_rule... Rules>
+    template <detail::engine_part... Rules>
     explicit(sizeof...(Rules) != 0) any_engine(Rules... rules)
-        : detail::basic_engine<detail::open_rules<Events...>>(std::in_place) {
+        : detail::basic_engine<detail::open_parts<Events...>>(std::in_place) {
         (add(std::move(rules)), ...);
     }
 
@@ -221,7 +241,7 @@ public:
 private:
     template <class Rule>
     void put(Rule rule) {
-        this->rules().put(std::make_unique<detail::erased_detector<Rule, detail::types<Events...>>>(std::move(rule)));
+        this->rules().put(std::make_unique<detail::erased_runner<Rule, detail::types<Events...>>>(std::move(rule)));
         commit();
     }
 

@@ -108,7 +108,7 @@ public:
                 [&]<class Binding> { done += slot_of<typename Binding::name>(each.bound).arrival() != 0 ? 1U : 0U; });
             const standing stands = standing_of(each, rule_host<Rule>{running_, core, &owner});
             list.push_back({running_.space.name, key_text(owner), std::string{stands.step}, done, size_of<names>,
-                            stands.deadline()});
+                            if_ever(stands.due)});
         });
     }
 
@@ -130,8 +130,7 @@ private:
                 bool fits = !rule_plan::template is_unique<Step>;
                 if constexpr (rule_plan::template is_unique<Step>) {
                     core.guard(running_.space.name, [&]() VIGIL_INLINED {
-                        fits = terms_hold<true>(find_node<Step>(running_.root()).condition,
-                                                reading_only<typename Step::name>(event));
+                        fits = passes_screen(find_node<Step>(running_.root()), event, core.now);
                     });
                 }
                 passed |= fits ? rule_plan::template bit_of<Step> : 0;
@@ -153,7 +152,7 @@ private:
     template <class Event>
     VIGIL_INLINE void on_keyed(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
         if constexpr (opener_bits<Event> == 0 && store::template is_gated_for<Event>) {
-            if (!store_.may_have_waiting(event, store_.partitions().find(owner))) [[likely]]
+            if (!store_.may_have_waiting(event, store_.partitions().find(owner), core.now)) [[likely]]
                 return;
             look_up_out_of_line(detached(event), passed, detached(owner.key), core);
         } else {

@@ -172,14 +172,14 @@ public:
 
     // A quick test for a gated input. What throws here throws again in find_waiting, which reports it.
     template <class Input>
-    VIGIL_INLINE bool may_have_waiting(const Input& input, partition& home) {
+    VIGIL_INLINE bool may_have_waiting(const Input& input, partition& home, [[maybe_unused]] timestamp now) {
         bool found = false;
         for_each_type<types<Steps...>>([&]<class Step>() VIGIL_INLINED {
             if constexpr (std::is_same_v<input_of<Step>, Input> && is_listed<Step>) {
                 found = found || !local<Step>(home).empty();
             } else if constexpr (std::is_same_v<input_of<Step>, Input>) {
                 const auto test = [&]() VIGIL_INLINED {
-                    const auto probe = index_of<Step>::probe(find_node<Step>(root_), input);
+                    const auto probe = index_of<Step>::probe(find_node<Step>(root_), input, now);
                     found = found || (is_known(probe) && index_of<Step>::reaches_any(local<Step>(home), known(probe)));
                 };
                 attempt_to(test, [&]() VIGIL_INLINED { found = true; });
@@ -303,7 +303,7 @@ private:
             local<Step>(home).for_each(visit);
         } else {
             host.guard([&]() VIGIL_INLINED {
-                const auto probe = index_of<Step>::probe(find_node<Step>(root_), input);
+                const auto probe = index_of<Step>::probe(find_node<Step>(root_), input, host.now());
                 if (is_known(probe))
                     index<Step>().find(local<Step>(home), is_shared<Step> ? 0 : owner->code, known(probe), visit);
             });
@@ -322,7 +322,7 @@ private:
             fits = terms_hold<false>(find_node<Step>(root_).condition,
                                      cx.reading_of(candidate<typename Step::name>{input}));
         };
-        attempt_to(test, [] {});
+        quietly(test);
         return fits;
     }
 

@@ -5,19 +5,19 @@
 #include <cstddef>
 #include <string>
 #include <vigil/engine/attempt_matcher.hpp>
+#include <vigil/engine/part.hpp>
 #include <vigil/engine/shared_matcher.hpp>
 
 namespace vigil::detail {
 
 template <class Rule>
-class detector {
+class detector : public runner_base {
     using rule_plan = plan<Rule>;
     using key = typename keying_of<Rule>::key;
     using shared = typename Rule::pattern_type::shared;
 
     static constexpr bool watches_views = rule_plan::watches_views;
-    static constexpr bool can_share =
-        !std::is_void_v<shared> && size_of<typename Rule::broadcast_types> == 0 && !rule_plan::is_traced;
+    static constexpr bool can_share = rule_plan::can_share;
     static constexpr bool always_shares = can_share && requires { requires shared::always_usable; };
 
     struct unused {
@@ -25,12 +25,10 @@ class detector {
     };
 
 public:
-    static constexpr bool shares_attempts = can_share;
-
     using events = typename rule_plan::events;
     using loadable_events = typename rule_plan::loadable_events;
 
-    explicit detector(Rule rule) : running_(std::move(rule)) {
+    explicit detector(Rule rule, const lodging& home = {}) : running_(std::move(rule), home) {
         running_.tell([&](auto& observer) { observer.on_start(name()); });
     }
     detector(const detector&) = delete;
@@ -108,15 +106,15 @@ public:
         });
     }
 
-    rule_statistics statistics(timestamp now) {
+    void list_statistics(timestamp now, std::vector<rule_statistics>& list) {
         const std::size_t stored = with_matcher([](auto& matcher) { return matcher.bytes(); });
         rule_statistics found{name(), pending(now), keys(now),
-                              sizeof(detector) + running_.space.pool.bytes() + running_.views.bytes() + stored};
+                              sizeof(detector) + running_.space.bytes() + running_.views.bytes() + stored};
         if constexpr (running_rule<Rule>::cools_down) {
             found.bytes += running_.cooling.bytes();
             found.suppressed = running_.cooling.suppressed();
         }
-        return found;
+        list.push_back(std::move(found));
     }
 
     void list_pending(engine_core& core, std::vector<pending_attempt>& list) {

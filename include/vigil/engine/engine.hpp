@@ -4,74 +4,45 @@
 #include <cstddef>
 #include <utility>
 #include <vigil/engine/basic_engine.hpp>
-#include <vigil/engine/detector.hpp>
+#include <vigil/engine/group.hpp>
 
 namespace vigil {
 namespace detail {
 
-template <class Indexes, class... Rules>
-class fixed_rules;
-
-template <std::size_t... Is, class... Rules>
-class fixed_rules<std::index_sequence<Is...>, Rules...> {
-    template <std::size_t I, class Rule>
-    struct cell : detector<Rule> {
-        using detector<Rule>::detector;
-    };
-    struct cells : cell<Is, Rules>... {
-        explicit cells(Rules... rules) : cell<Is, Rules>(std::move(rules))... {}
-    };
-
-public:
-    using events = distinct<joined<typename plan<Rules>::events...>>;
-
-    explicit fixed_rules(Rules... rules) : detectors_(std::move(rules)...) {}
-
-    VIGIL_INLINE void for_each([[maybe_unused]] const auto& visit) {
-        (visit(static_cast<cell<Is, Rules>&>(detectors_)), ...);
-    }
-
-    template <class Event>
-    VIGIL_INLINE void dispatch(const Event& event, engine_core& core) {
-        for_each([&]<class Detector>(Detector& rule) VIGIL_INLINED {
-            if constexpr (has<typename Detector::events, Event>) rule.on_event(event, core);
-        });
-    }
+template <class... Parts>
+struct fixed_parts : runner_group<Parts...> {
+    explicit fixed_parts(Parts... parts) : runner_group<Parts...>(lodging{}, std::move(parts)...) {}
 
     template <class Event>
     void load(const Event& event, engine_core& core) {
         static_assert(
-            for_type<Event, (has<typename plan<Rules>::loadable_events, Event> || ...)>,
+            for_type<Event, has<typename fixed_parts::loadable_events, Event>>,
             "no latest() or last(n) view takes this event type, so loading it would do nothing: push it instead.");
-        for_each([&](auto& rule) { rule.load(event, core); });
+        this->for_each([&](auto& runner) { runner.load(event, core); });
     }
 
     void reserve(std::size_t attempts, std::size_t keys) {
-        for_each([&](auto& rule) { rule.reserve(attempts, keys); });
+        this->for_each([&](auto& runner) { runner.reserve(attempts, keys); });
+    }
+
+    template <class Part>
+    runner_of<Part>* find(std::string_view name) {
+        static_assert((std::is_same_v<Part, Parts> || ...),
+                      "this engine was not given this part: index it with the very value that it was made from.");
+        runner_of<Part>* found = nullptr;
+        this->for_each([&]<class Runner>(Runner& runner) {
+            if constexpr (std::is_same_v<Runner, runner_of<Part>>) {
+                if (found == nullptr && runner.name() == name) found = &runner;
+            }
+        });
+        return found;
     }
 
     static void apply_changes() {}
-
-private:
-    cells detectors_;
 };
 
-// A rule that is refused gives way to an idle one, so that its one error is not followed by a page of others.
-template <class Rule>
-auto checked(Rule given) {
-    static_assert(any_rule<Rule>, "an engine runs rules: wrap the pattern as rule(\"name\", pattern).per(key).");
-    if constexpr (any_rule<Rule>) {
-        [[maybe_unused]] const first_misuse<typename rule_checker<Rule>::misuses> verdict{};
-    }
-    if constexpr (requires { requires any_rule<Rule> && size_of<typename rule_checker<Rule>::misuses> == 0; }) {
-        return given;
-    } else {
-        return rule("refused", event<no_misuse, "refused">).global();
-    }
-}
-
-template <class... Rules>
-using fixed_rules_for = fixed_rules<std::index_sequence_for<Rules...>, decltype(checked(std::declval<Rules>()))...>;
+template <class... Parts>
+using engine_of = basic_engine<fixed_parts<checked_part<Parts>...>>;
 
 }  // namespace detail
 
@@ -79,12 +50,11 @@ using fixed_rules_for = fixed_rules<std::index_sequence_for<Rules...>, decltype(
 template <class Rule, detail::any_rule Plain = std::remove_cvref_t<Rule>>
 using match_of = detail::owned_match<typename Plain::pattern_type::binds, typename detail::keying_of<Plain>::key>;
 
-template <class... Rules>
-class engine : public detail::basic_engine<detail::fixed_rules_for<Rules...>> {
+template <class... Parts>
+class engine : public detail::engine_of<Parts...> {
 public:
-    explicit engine(Rules... rules)
-        : detail::basic_engine<detail::fixed_rules_for<Rules...>>(std::in_place, detail::checked(std::move(rules))...) {
-    }
+    explicit engine(Parts... parts)
+        : detail::engine_of<Parts...>(std::in_place, detail::checked(std::move(parts))...) {}
 };
 
 }  // namespace vigil

@@ -47,8 +47,8 @@ struct indexed_term {
         });
     }
 
-    VIGIL_INLINE static auto probe(const Step& step, const typename Step::name::event& event) {
-        return split::probe(term::term(step.condition)).eval(reading_only<typename Step::name>(event));
+    VIGIL_INLINE static auto probe(const Step& step, const typename Step::name::event& event, timestamp now) {
+        return split::probe(term::term(step.condition)).eval(reading_only<typename Step::name>(event, now));
     }
 };
 

@@ -79,6 +79,10 @@ struct plan {
         return ((Actions::observes == attention::traces) || ...);
     }(static_cast<typename Rule::action_types*>(nullptr));
 
+    // Whether all the attempts of a key may be held as one.
+    static constexpr bool can_share =
+        !std::is_void_v<typename pattern_type::shared> && size_of<typename Rule::broadcast_types> == 0 && !is_traced;
+
     // Each event of a burst opens an attempt that then collects the same events as the one before. Under
     // skip_past_match it can never win once their states are equal, and dropping it keeps a burst linear.
     static constexpr bool drops_followers = Rule::policy == overlap::skip_past_match && !hears_failures && !is_traced &&

@@ -65,7 +65,7 @@ struct running_rule {
     only_if<cools_down, cooling_keys<key>> cooling;
     bool silenced = false;  // it was removed from inside a callback
 
-    explicit running_rule(Rule given) : space{given.name, {}}, rule(std::move(given)) {
+    running_rule(Rule given, const lodging& home) : space(given.name, home), rule(std::move(given)) {
         const auto include_views = [&](const auto& holder) {
             for_each_leaf_of(holder, [&]<class Leaf>(const Leaf& each) {
                 if constexpr (reads_view<Leaf>) views.include(each, space);

@@ -75,11 +75,11 @@ public:
     void list_pending(engine_core& core, std::vector<pending_attempt>& list) const {
         const auto start = std::ssize(list);
         rows_.for_each([&](const key& owner, const row& each) {
-            shared_.for_each_pending(each, core.now,
-                                     [&](std::string_view step, std::size_t done, std::size_t needed, timestamp due) {
-                                         list.push_back({running_.space.name, key_text(owner), std::string{step}, done,
-                                                         needed, standing{step, due}.deadline()});
-                                     });
+            shared_.for_each_pending(
+                each, core.now, [&](std::string_view step, std::size_t done, std::size_t needed, timestamp due) {
+                    list.push_back(
+                        {running_.space.name, key_text(owner), std::string{step}, done, needed, if_ever(due)});
+                });
         });
         std::sort(list.begin() + start, list.end(), [](const pending_attempt& a, const pending_attempt& b) {
             return std::tie(a.key, b.done) < std::tie(b.key, a.done);

@@ -22,8 +22,6 @@ struct standing {
     void listen(const Step&, const Context&) {
         if (!Context::place::is(role::forbidden) && !Step::name::text.view().empty()) step = Step::name::text.view();
     }
-
-    std::optional<timestamp> deadline() const { return due != never ? std::optional{due} : std::nullopt; }
 };
 
 template <class Rule>

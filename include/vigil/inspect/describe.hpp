@@ -19,7 +19,7 @@ struct step_summary {
 template <class Rule, class Place, class Step>
 std::string mechanism_of([[maybe_unused]] const Step& step) {
     using term = index_term<decltype(Step::condition), typename Step::name>;
-    if constexpr (detector<Rule>::shares_attempts) {
+    if constexpr (plan<Rule>::can_share) {
         return "shared by a key's attempts";
     } else if constexpr (Place::is(role::only_opens) && !Place::is(role::forbidden)) {
         return "opens attempts";

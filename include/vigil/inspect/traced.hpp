@@ -5,16 +5,12 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <vigil/engine/part.hpp>
 #include <vigil/engine/standing.hpp>
 #include <vigil/inspect/shortfall.hpp>
 #include <vigil/inspect/storyteller.hpp>
 
 namespace vigil::detail {
-
-// Whatever the user's code throws here it throws again when the engine runs it, and is reported then.
-inline void quietly(const auto& action) {
-    attempt_to(action, [] {});
-}
 
 template <class Rule>
 struct onlooker : rule_host<Rule> {
@@ -105,7 +101,7 @@ struct tracing_observer : action_base {
         });
         if (!heard.pending()) return teller->end(&attempt, ending_of(heard));
         const standing stands = standing_of(attempt, host);
-        teller->wait(&attempt, stands.step, stands.deadline());
+        teller->wait(&attempt, stands.step, if_ever(stands.due));
     }
 
 private:
@@ -130,8 +126,10 @@ private:
 namespace vigil::inspect {
 
 // A trace grows with the stream, and a traced rule is many times slower: it is for tests and investigations.
-auto traced(const vigil::detail::any_rule auto& rule, trace& into) {
-    return rule.with_action(vigil::detail::tracing_observer{{}, &into, rule.root.describe()});
+auto traced(const vigil::detail::engine_part auto& part, trace& into) {
+    return vigil::detail::map_rules(part, [whole = &into](const auto& rule) {
+        return rule.with_action(vigil::detail::tracing_observer{{}, whole, rule.root.describe()});
+    });
 }
 
 }  // namespace vigil::inspect

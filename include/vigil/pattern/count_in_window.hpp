@@ -20,8 +20,7 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
     template <class Place, std::size_t>
     using place_of = typename Place::template part<0, role::only_opens>;
 
-    using shared = std::conditional_t<std::is_same_v<Span, fixed_span> && !node_remembers<Step>,
-                                      shared_count<count_pattern>, void>;
+    using shared = std::conditional_t<timetable<Span> && !node_remembers<Step>, shared_count<count_pattern>, void>;
 
     static constexpr bool overlaps = true;
     static constexpr bool searches = true;
@@ -30,7 +29,7 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
 
     struct state {
         count_window<event> window;
-        std::chrono::nanoseconds length{};
+        [[no_unique_address]] only_if<!timetable<Span>, fixed_span> length{};  // computed once, at the start
         bool anchored = false;
     };
 
@@ -52,20 +51,26 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         s.window.clear();
         s.anchored = false;
-        timestamp deadline;
-        const outcome armed = arm(deadline, this->span, cx);
-        s.length = deadline == never ? std::chrono::nanoseconds::max() : deadline - cx.now();
-        return armed;
+        if constexpr (timetable<Span>) {
+            return outcome::waiting();
+        } else {
+            timestamp deadline;
+            const outcome armed = arm(deadline, this->span, cx);
+            s.length = {deadline == never ? std::chrono::nanoseconds::max() : deadline - cx.now()};
+            return armed;
+        }
     }
 
     template <class Input, class Context>
     VIGIL_INLINE outcome on_input(state& s, const Input& input, const Context& cx) const {
         if constexpr (std::is_same_v<Input, event>) {
             if (!cx.part(*this).can_bind(this->part(), input)) return outcome::waiting();
+            const std::optional<timestamp> lapses = lapse_of(s, cx);
+            if (!lapses) return outcome::failure(cause::error);
             s.anchored = s.anchored || Context::opening;
             const auto count = static_cast<std::uint32_t>(needed);
             if (s.window.full()) s.window.make_room(cx.now(), count, cx.pool());
-            if (!s.window.add(input, cx.now(), later_by(cx.now(), s.length), count)) {
+            if (!s.window.add(input, cx.now(), *lapses, count)) {
                 return outcome::waiting().binding();
             }
             for (const event& counted : s.window.newest(count)) cx.bind(this->part(), counted);
@@ -79,6 +84,16 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
     VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
         if (s.anchored) agenda.wake_at(s.window.first_deadline());
         agenda.listen(this->part(), cx.part(*this));
+    }
+
+private:
+    // The end of a window that begins now.
+    VIGIL_INLINE std::optional<timestamp> lapse_of([[maybe_unused]] const state& s, const auto& cx) const {
+        if constexpr (timetable<Span>) {
+            return this->span.deadline(cx);
+        } else {
+            return s.length.deadline(cx);
+        }
     }
 };
 
@@ -95,7 +110,7 @@ public:
     static constexpr bool always_usable = true;
 
     explicit shared_count(const whole& counted)
-        : pattern_(counted), needed_(static_cast<std::uint32_t>(counted.needed)), length_(counted.span.length) {}
+        : pattern_(counted), needed_(static_cast<std::uint32_t>(counted.needed)), span_(counted.span) {}
 
     VIGIL_INLINE bool screen(const auto& input, const auto& cx) const {
         return cx.part(pattern_).fits(pattern_.part(), input);
@@ -108,7 +123,9 @@ public:
 
     // Returns whether the event opened an attempt. `complete` returns whether the key's attempts are to be dropped.
     VIGIL_INLINE bool take(row& window, const event& input, const auto& cx, const auto& complete) const {
-        if (!window.add(input, cx.now(), later_by(cx.now(), length_), needed_)) return true;
+        const std::optional<timestamp> lapses = span_.deadline(cx);
+        if (!lapses) return false;
+        if (!window.add(input, cx.now(), *lapses, needed_)) return true;
         lent_frame<typename whole::binds> bound;
         slot_of<typename Step::name>(bound) = {window.newest(needed_).data(), needed_};
         if (complete(bound)) window.clear();
@@ -128,7 +145,7 @@ public:
 private:
     const whole& pattern_;
     std::uint32_t needed_;
-    std::chrono::nanoseconds length_;
+    Span span_;
 };
 
 }  // namespace detail

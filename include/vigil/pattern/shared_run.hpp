@@ -61,12 +61,13 @@ public:
     bool usable() const { return automaton_.usable(); }
     static bool screen(const auto&, const auto&) { return true; }
 
-    VIGIL_INLINE bool could_open(const auto& input, const auto&) const {
+    VIGIL_INLINE bool could_open(const auto& input, const auto& cx) const {
         bool fits = false;
         for_each_index<Pattern::choices_in[0]>([&]<std::size_t C>() VIGIL_INLINED {
             // A condition that throws here is tested again by take(), which reports it.
-            attempt_to([&]() VIGIL_INLINED { fits = fits || passes_screen(pattern_.template part<C>(), input); },
-                       [&]() VIGIL_INLINED { fits = true; });
+            attempt_to(
+                [&]() VIGIL_INLINED { fits = fits || passes_screen(pattern_.template part<C>(), input, cx.now()); },
+                [&]() VIGIL_INLINED { fits = true; });
         });
         return fits;
     }
@@ -205,15 +206,6 @@ private:
                 slot_of<name>(bound).add(event_in<typename name::event>(at), live.size() - left, pool);
                 named = true;
             });
-        }
-    }
-
-    template <class Step, class Event>
-    static bool passes_screen([[maybe_unused]] const Step& step, [[maybe_unused]] const Event& input) {
-        if constexpr (std::is_same_v<typename Step::name::event, Event>) {
-            return terms_hold<true>(step.condition, reading_only<typename Step::name>(input));
-        } else {
-            return false;
         }
     }
 

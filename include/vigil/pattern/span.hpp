@@ -1,4 +1,4 @@
-// The spans of time that patterns take: a duration, or something that computes one from the match so far.
+// The spans of time that patterns take: a duration, a timetable, or something computed from the match so far.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <string_view>
 #include <vigil/condition/describe.hpp>
-#include <vigil/core/time.hpp>
+#include <vigil/core/timetable.hpp>
 #include <vigil/pattern/outcome.hpp>
 
 namespace vigil::detail {
@@ -24,7 +24,8 @@ struct validator {
 struct fixed_span {
     std::chrono::nanoseconds length;
 
-    VIGIL_INLINE std::optional<timestamp> deadline(const auto& cx) const { return later_by(cx.now(), length); }
+    VIGIL_INLINE timestamp next_after(timestamp start) const { return later_by(start, length); }
+    VIGIL_INLINE std::optional<timestamp> deadline(const auto& cx) const { return next_after(cx.now()); }
     constexpr tuple<> expressions() const { return {}; }
     std::string describe() const { return detail::describe(length); }
 
@@ -33,7 +34,37 @@ struct fixed_span {
     void validate(const validator& valid, std::string_view what) const {
         valid.require(length.count() > 0, what, "needs a positive duration");
     }
+    bool operator==(const fixed_span&) const = default;
 };
+
+template <timetable Table>
+struct scheduled_span {
+    Table table;
+
+    VIGIL_INLINE timestamp next_after(timestamp start) const {
+        return std::max(table.next_after(start), later_by(start, std::chrono::nanoseconds{1}));
+    }
+
+    // Nothing if the calendar does not reach so far, which is then an error of the rule.
+    VIGIL_INLINE std::optional<timestamp> deadline(const auto& cx) const {
+        std::optional<timestamp> due;
+        cx.host.guard([&]() VIGIL_INLINED { due = next_after(cx.now()); });
+        return due;
+    }
+    constexpr tuple<> expressions() const { return {}; }
+    std::string describe() const { return table.describe(); }
+
+    template <class Place>
+    using misuses = types<>;
+    void validate([[maybe_unused]] const validator& valid, [[maybe_unused]] std::string_view what) const {
+        if constexpr (requires { table.validate(valid, what); }) table.validate(valid, what);
+    }
+    bool operator==(const scheduled_span&) const = default;
+};
+
+// A span that needs no match.
+template <class T>
+concept clock_span = is_duration<T> || timetable<T>;
 
 template <expression Expression>
 struct computed_span {
@@ -65,6 +96,8 @@ constexpr auto as_span(Span span) {
                   "this needs a span of time: pass one such as 500ms, or a function of the match that returns one.");
     if constexpr (is_duration<Span>) {
         return fixed_span{to_nanoseconds(span)};
+    } else if constexpr (timetable<Span>) {
+        return scheduled_span<Span>{std::move(span)};
     } else if constexpr (expression<Span>) {
         return computed_span<Span>{std::move(span)};
     } else if constexpr (std::is_class_v<Span> && !is_system_time<Span>) {

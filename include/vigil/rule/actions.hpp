@@ -106,7 +106,7 @@ void post_each(Emitted&& emitted, engine_core& core) {
     } else if constexpr (event_range<Emitted>) {
         for (const auto& each : emitted) post_each(each, core);
     } else {
-        core.post(std::forward<Emitted>(emitted));
+        core.emit(std::forward<Emitted>(emitted));
     }
 }
 

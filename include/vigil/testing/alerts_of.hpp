@@ -32,10 +32,10 @@ struct collect_into {
 }  // namespace detail
 
 // Runs the rules in one engine, untraced.
-template <event_input Input, vigil::detail::any_rule... Rules>
+template <event_input Input, vigil::detail::engine_part... Rules>
 [[nodiscard]] std::vector<alert> alerts_of(Input&& input, const Rules&... rules) {
     std::vector<alert> alerts;
-    engine detector{rules.then(detail::collect_into{&alerts})...};
+    engine detector{vigil::detail::also_calling(rules, detail::collect_into{&alerts})...};
     replay(detector, input, {.progress = nullptr});
     return alerts;
 }

@@ -76,7 +76,7 @@ std::ostream& operator<<(std::ostream& out, const backtest_table<Values...>& tab
 // A reader is read once, into memory. make_rule takes a value of each axis, and is called on this thread; the rules
 // that it returns, with any callbacks that they have, run on several at once.
 template <event_input Input, class MakeRule, class... Values>
-    requires vigil::detail::any_rule<std::invoke_result_t<MakeRule&, const Values&...>>
+    requires vigil::detail::engine_part<std::invoke_result_t<MakeRule&, const Values&...>>
 [[nodiscard]] backtest_table<Values...> backtest(Input&& input, MakeRule make_rule, const axis<Values>&... axes) {
     backtest_table<Values...> table{{axes.name...}, {}};
     std::vector<std::invoke_result_t<MakeRule&, const Values&...>> rules;

@@ -44,7 +44,7 @@ struct end_of_pattern : pattern_base<end_of_pattern<Count>> {
 
 template <class Window, class Key, bool Earlier, class... Steps>
 [[nodiscard]] constexpr auto end_of(const detail::basic_view<Window, Key, Earlier, Steps...>& batch) {
-    static_assert(std::is_same_v<Window, detail::batch_window>, "only a batch has an end: give the view batch(d).");
+    static_assert(detail::batched<Window>, "only a batch has an end: give the view batch(d).");
     return detail::end_of_pattern<decltype(batch.count())>{batch.count()};
 }
 

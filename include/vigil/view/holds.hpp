@@ -68,8 +68,9 @@ struct holds_pattern : pattern_base<holds_pattern<Condition, Span>> {
     template <class Place>
     using misuses = joined<types_if<size_of<watched_reads> == 0, misuse::holds_without_view<"holds">>,
                            types_if<!has_timer && Place::is(role::in_round), misuse::holds_in_round<"holds">>,
-                           flat_map<watched_reads, if_earlier>, misuses_in<Condition, Place>,
-                           typename Span::template misuses<Place>>;
+                           flat_map<watched_reads, if_earlier>,
+                           types_if<Condition::template needs<void>.clock, misuse::holds_on_period<"holds">>,
+                           misuses_in<Condition, Place>, typename Span::template misuses<Place>>;
 
     template <class Place>
     void validate(const validator& valid) const {

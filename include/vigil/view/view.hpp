@@ -102,16 +102,19 @@ struct basic_view {
     tuple<Steps...> steps;
     Window window;
 
-    template <class Rep, class Period>
-    [[nodiscard]] constexpr auto last(std::chrono::duration<Rep, Period> length) const {
-        return with(time_window{to_nanoseconds(length)});
+    [[nodiscard]] constexpr auto last(clock_span auto length) const {
+        return with(time_window<span_for<decltype(length)>>{as_span(std::move(length))});
     }
     [[nodiscard]] constexpr auto last(std::integral auto count) const { return with(length_window{to_int64(count)}); }
     [[nodiscard]] constexpr auto latest() const { return with(latest_window{}); }
 
     template <class Rep, class Period>
     [[nodiscard]] constexpr auto batch(std::chrono::duration<Rep, Period> length) const {
-        return with(batch_window{to_nanoseconds(length)});
+        return batch(multiples{to_nanoseconds(length)});
+    }
+    template <timetable Schedule>
+    [[nodiscard]] constexpr auto batch(Schedule schedule) const {
+        return with(batch_window<span_for<Schedule>>{as_span(std::move(schedule))});
     }
 
     template <any_field... Fields>
@@ -149,16 +152,9 @@ struct basic_view {
         return read<column<Aggregate, events, Fields...>>();
     }
 
-    template <class Event>
-    VIGIL_INLINE bool takes(const Event& event) const {
-        const auto fits = [&]<class Step>(const Step& step) VIGIL_INLINED {
-            if constexpr (std::is_same_v<typename Step::name::event, Event>) {
-                return is_true(step.condition.eval(reading_only<typename Step::name>(event)));
-            } else {
-                return false;
-            }
-        };
-        return hana::unpack(steps, [&](const Steps&... each) VIGIL_INLINED { return (fits(each) || ...); });
+    VIGIL_INLINE bool takes(const auto& event, timestamp now) const {
+        return hana::unpack(
+            steps, [&](const Steps&... each) VIGIL_INLINED { return (passes_screen(each, event, now) || ...); });
     }
 
     std::string describe() const {

@@ -22,9 +22,9 @@ class view_store<View, Keying, types<Columns...>> {
     using row_tally = tally<window::slides, Columns...>;
     using receipt = typename row_tally::receipt;
 
-    static constexpr bool by_time = std::is_same_v<window, time_window>;
+    static constexpr bool by_time = window::timed && window::slides;
     static constexpr bool by_length = std::is_same_v<window, length_window>;
-    static constexpr bool by_batch = std::is_same_v<window, batch_window>;
+    static constexpr bool by_batch = batched<window>;
 
     struct contents {
         std::uint32_t size = 0;
@@ -68,18 +68,19 @@ public:
     template <class Event>
     VIGIL_INLINE void take(const Event& event, engine_core& core, const auto& changed) {
         core.guard(space_.name, [&]() VIGIL_INLINED {
-            if (!view_.takes(event)) return;
+            if (!view_.takes(event, core.now)) return;
+            const timestamp due = departure_for(core.now);
             auto sample = row_tally::sample_from(event);
             const key& owner = keying_.of(event);
             row& target = row_for({owner});
             if constexpr (by_batch) {
-                if (target.size == 0) queue(target, core.now);
+                if (target.size == 0) queue(target, due);
             }
             make_room(target);
             ++target.size;
             target.aggregates.push(sample, space_.pool);
             if constexpr (by_time) {
-                queue(target, core.now, row_tally::receipt_for(std::move(sample)));
+                queue(target, due, row_tally::receipt_for(std::move(sample)));
             } else if constexpr (by_length) {
                 target.receipts.push(space_.pool, row_tally::receipt_for(std::move(sample)));
             }
@@ -160,8 +161,16 @@ private:
         return added;
     }
 
-    VIGIL_INLINE void queue(row& source, timestamp now, auto&&... values) {
-        const timestamp due = view_.window.leaves_at(now);
+    // A calendar may throw, so it is asked before anything changes.
+    VIGIL_INLINE timestamp departure_for([[maybe_unused]] timestamp now) const {
+        if constexpr (window::timed) {
+            return by_batch && next_due_ != never ? next_due_ : view_.window.span.next_after(now);
+        } else {
+            return never;
+        }
+    }
+
+    VIGIL_INLINE void queue(row& source, timestamp due, auto&&... values) {
         departures_.push(space_.pool, departure{due, &source, {std::forward<decltype(values)>(values)...}});
         next_due_ = sooner(next_due_, due);
     }

@@ -10,17 +10,15 @@ namespace vigil::detail {
 
 struct no_window {};
 
+template <class Span>
 struct time_window {
     static constexpr bool slides = true;
     static constexpr bool timed = true;
 
-    std::chrono::nanoseconds length;
+    Span span;
 
-    timestamp leaves_at(timestamp now) const { return later_by(now, length); }
-    void validate(const validator& valid) const {
-        valid.require(length.count() > 0, "last", "needs a positive duration");
-    }
-    std::string describe() const { return fmt::format("last({})", detail::describe(length)); }
+    void validate(const validator& valid) const { span.validate(valid, "last"); }
+    std::string describe() const { return fmt::format("last({})", span.describe()); }
     bool operator==(const time_window&) const = default;
 };
 
@@ -46,22 +44,32 @@ struct latest_window {
     bool operator==(const latest_window&) const = default;
 };
 
+// The multiples of a length since the epoch.
+struct multiples {
+    std::chrono::nanoseconds length;
+
+    timestamp next_after(timestamp now) const {
+        const std::chrono::nanoseconds past = now.time_since_epoch() % length;
+        return later_by(now, past.count() < 0 ? -past : length - past);
+    }
+    void validate(const validator& valid, std::string_view what) const { fixed_span{length}.validate(valid, what); }
+    std::string describe() const { return detail::describe(length); }
+    bool operator==(const multiples&) const = default;
+};
+
+template <class Span>
 struct batch_window {
     static constexpr bool slides = false;
     static constexpr bool timed = true;
 
-    std::chrono::nanoseconds length;
+    Span span;
 
-    // The next multiple of the length since the epoch.
-    timestamp leaves_at(timestamp now) const {
-        const std::chrono::nanoseconds past = now.time_since_epoch() % length;
-        return later_by(now, past.count() < 0 ? -past : length - past);
-    }
-    void validate(const validator& valid) const {
-        valid.require(length.count() > 0, "batch", "needs a positive duration");
-    }
-    std::string describe() const { return fmt::format("batch({})", detail::describe(length)); }
+    void validate(const validator& valid) const { span.validate(valid, "batch"); }
+    std::string describe() const { return fmt::format("batch({})", span.describe()); }
     bool operator==(const batch_window&) const = default;
 };
+
+template <class Window>
+concept batched = Window::timed && !Window::slides;
 
 }  // namespace vigil::detail

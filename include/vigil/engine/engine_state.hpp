@@ -1,0 +1,102 @@
+// An engine's clock, and the order in which events, deadlines, emitted events and errors are dealt with.
+#pragma once
+
+#include <chrono>
+#include <utility>
+#include <vigil/core/engine_core.hpp>
+#include <vigil/engine/admission.hpp>
+
+namespace vigil::detail {
+
+// `Rules` holds the runners. It routes an event to them, and visits them in order.
+template <class Rules>
+struct engine_state {
+    engine_core core;
+    Rules rules;
+    admission door;
+    timestamp requested = dawn;  // by advance_to
+    timestamp next_tidy = dawn;  // a host may call advance_to before every event, so most calls skip that
+
+    template <class... Arguments>
+    explicit engine_state(Arguments&&... arguments) : rules(std::forward<Arguments>(arguments)...) {
+        core.finish = [this] { finish(); };
+    }
+
+    template <class Event>
+    void take(const Event& event, timestamp time) {
+        if (time < core.now || time >= core.quiet_until || core.busy()) [[unlikely]] {
+            if (!move_clock_to(time) && !take_anyway(detached(event), time)) return;
+        } else {
+            core.now = time;
+        }
+        rules.dispatch(event, core);
+    }
+
+    // Does what callbacks asked for, and gives errors to the host's handler. Those with none are left to be raised.
+    [[gnu::noinline]] void catch_up() {
+        if (core.busy()) return;
+        drain();
+        while (requested > core.now) {
+            run_until(requested);
+            tidy();
+        }
+        core.unfinished = false;
+        core.faults.hand_over();
+    }
+
+    void tidy() {
+        next_tidy = later_by(core.now, std::chrono::milliseconds{100});
+        rules.for_each([&](auto& rule) { rule.tidy(core.now); });
+    }
+
+private:
+    [[gnu::noinline]] bool move_clock_to(timestamp time) {
+        if (core.busy() || !door.accepts(time, core.now)) return false;
+        run_until(time);
+        return true;
+    }
+
+    // For an event from a callback or with a bad time. Returns whether it is to be taken all the same.
+    template <class Event>
+    [[gnu::noinline]] bool take_anyway(const Event& event, timestamp time) {
+        if (!core.busy()) return door.excuses({event, time, core.now}, core);
+        if constexpr (has<typename Rules::events, Event>) core.post(event);
+        return false;
+    }
+
+    // Visits every deadline on the way, and finishes what each instant emits before the next.
+    [[gnu::noinline]] void run_until(timestamp time) {
+        timestamp due = rules.next_due();
+        for (; due <= time && due != never; due = rules.next_due()) {
+            core.now = due;
+            rules.for_each([&](auto& rule) { rule.on_instant(core); });
+            if (core.unfinished) drain();
+        }
+        core.now = time;
+        core.quiet_until = sooner(due, door.horizon(time));
+    }
+
+    [[gnu::noinline]] void drain() {
+        for (rules.apply_changes(); !core.waiting.empty(); rules.apply_changes()) {
+            const parcel next = core.waiting.take();
+            core.depth = next.depth();
+            for_each_type<typename Rules::events>([&]<class Event> {
+                if (const Event* event = next.get_if<Event>()) dispatch_waiting(*event);
+            });
+        }
+        core.depth = 0;
+    }
+
+    template <class Event>
+    [[gnu::noinline]] void dispatch_waiting(const Event& event) {
+        rules.dispatch(event, core);
+    }
+
+    void finish() {
+        if (core.busy()) return;
+        catch_up();
+        core.faults.raise_any();
+    }
+};
+
+}  // namespace vigil::detail
