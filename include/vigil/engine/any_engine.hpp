@@ -29,6 +29,7 @@ public:
 
     virtual const std::string& name() const = 0;
     virtual void* runner_if(const char* token) = 0;
+    virtual void on_join(engine_core& core) = 0;
     virtual void silence() = 0;
     virtual void end_instances(engine_core& core) = 0;
     virtual void on_instant(engine_core& core) = 0;
@@ -67,6 +68,7 @@ public:
 
     const std::string& name() const override { return inner_.name(); }
     void* runner_if(const char* token) override { return token == &type_token<runner> ? &inner_ : nullptr; }
+    void on_join(engine_core& core) override { inner_.on_join(core); }
     void silence() override { inner_.silence(); }
     void end_instances(engine_core& core) override { inner_.end_instances(core); }
     void on_instant(engine_core& core) override { inner_.on_instant(core); }
@@ -241,7 +243,9 @@ public:
 private:
     template <class Rule>
     void put(Rule rule) {
-        this->rules().put(std::make_unique<detail::erased_runner<Rule, detail::types<Events...>>>(std::move(rule)));
+        auto added = std::make_unique<detail::erased_runner<Rule, detail::types<Events...>>>(std::move(rule));
+        added->on_join(this->core());
+        this->rules().put(std::move(added));
         commit();
     }
 

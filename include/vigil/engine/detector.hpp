@@ -35,6 +35,9 @@ public:
     detector& operator=(const detector&) = delete;
 
     const std::string& name() const { return running_.space.name; }
+    void on_join(engine_core& core) {
+        hana::for_each(running_.rule.actions, [&](auto& action) { action.on_join(running_.rule, core); });
+    }
     void silence() { running_.silenced = true; }
 
     template <class Event>

@@ -20,6 +20,7 @@ struct engine_state {
     template <class... Arguments>
     explicit engine_state(Arguments&&... arguments) : rules(std::forward<Arguments>(arguments)...) {
         core.finish = [this] { finish(); };
+        rules.for_each([&](auto& rule) { rule.on_join(core); });
     }
 
     template <class Event>
@@ -66,7 +67,7 @@ private:
 
     // Visits every deadline on the way, and finishes what each instant emits before the next.
     [[gnu::noinline]] void run_until(timestamp time) {
-        timestamp due = rules.next_due();
+        timestamp due = core.now == dawn ? time : rules.next_due();
         for (; due <= time && due != never; due = rules.next_due()) {
             core.now = due;
             rules.for_each([&](auto& rule) { rule.on_instant(core); });

@@ -19,9 +19,11 @@ namespace vigil::detail {
 struct runner_base {
     using loadable_events = types<>;
 
+    static void on_join(engine_core&) {}
     static void load(const auto&, engine_core&) {}
 
-    // Called at each instant that any runner's next_due() has named. It must leave next_due() later than core.now.
+    // Called as the engine gets its first time, and at each instant that any runner's next_due() has named.
+    // It must leave next_due() later than core.now.
     static void on_instant(engine_core&) {}
     static timestamp next_due() { return never; }
 

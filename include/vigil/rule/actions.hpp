@@ -59,6 +59,7 @@ struct action_base {
     static constexpr attention observes = attention::none;
     static constexpr bool hears_failures = false;
 
+    static void on_join(const auto& /*rule*/, engine_core&) {}
     static void on_match(const auto&, engine_core&) {}
     static void on_failure(const auto&) {}
     static constexpr tuple<> expressions() { return {}; }
