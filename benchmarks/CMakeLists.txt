@@ -1,3 +1,5 @@
+find_package(benchmark CONFIG REQUIRED)
+
 # The yardstick is a verbatim copy, so it is held to neither our warnings nor our linters.
 add_library(vigil_yardstick INTERFACE)
 target_include_directories(vigil_yardstick SYSTEM INTERFACE yardstick)
@@ -6,16 +8,21 @@ target_compile_features(make_stream PRIVATE cxx_std_20)
 set_target_properties(make_stream PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 vigil_add_program(vigil_bench race.cpp LINK vigil_yardstick)
-vigil_add_program(vigil_bench_any any_engine.cpp LINK vigil_yardstick)
-vigil_add_program(vigil_bench_scaling scaling/aggregates.cpp scaling/memory.cpp scaling/operators.cpp
+vigil_add_benchmark(any any_engine.cpp LINK vigil_yardstick)
+vigil_add_benchmark(scaling scaling/aggregates.cpp scaling/memory.cpp scaling/operators.cpp
     LINK benchmark::benchmark_main)
-vigil_add_program(vigil_six_rules six_rules.cpp LINK vigil_yardstick)
+
+# compile_time.sh compiles this for itself.
+vigil_add_syntax_check(vigil_six_rules six_rules.cpp)
+target_link_libraries(vigil_six_rules PRIVATE vigil::vigil vigil_yardstick)
+vigil_own_code(vigil_six_rules)
+vigil_use_prelude(vigil_six_rules)
 
 find_package(simdjson CONFIG REQUIRED)
-vigil_add_program(vigil_bench_readers readers/csv.cpp readers/fix.cpp readers/journal.cpp readers/jsonl.cpp
+vigil_add_benchmark(readers readers/csv.cpp readers/fix.cpp readers/journal.cpp readers/jsonl.cpp
     LINK vigil::record simdjson::simdjson benchmark::benchmark_main)
 
-if(VIGIL_BUILD_TESTS AND NOT VIGIL_LINT)
+if(VIGIL_BUILD_TESTS)
     vigil_add_check(yardstick sh -c [["$0" 3 20000 100 200 >small.csv && "$1" small.csv]]
         $<TARGET_FILE:make_stream> $<TARGET_FILE:vigil_bench>)
 endif()

@@ -6,6 +6,8 @@
 #   ```output          Makes the source file a program that must print exactly this.
 #   ```csv NAME        A file that the page's programs find in their working directory.
 # Any other fence, ```c++ included, is left alone.
+# The nth source file of a page is the target doc_<page>_<n>. One with no output is only checked, unless
+# VIGIL_DOC_PROGRAMS names <page>_<n>.
 function(vigil_add_doc_tests)
     foreach(page IN LISTS ARGN)
         set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${page}")
@@ -73,8 +75,10 @@ function(_vigil_add_doc_unit name folder code output)
     file(WRITE "${source}.new" "${code}")
     configure_file("${source}.new" "${source}" COPYONLY)
 
-    if(output STREQUAL "")
-        add_library(doc_${name} OBJECT "${source}")
+    if(name IN_LIST VIGIL_DOC_PROGRAMS)
+        add_executable(doc_${name} "${source}")
+    elseif(output STREQUAL "")
+        vigil_add_syntax_check(doc_${name} "${source}")
     else()
         add_executable(doc_${name} "${source}")
         file(WRITE "${folder}/${name}.txt" "${output}")
@@ -82,7 +86,10 @@ function(_vigil_add_doc_unit name folder code output)
             "-DPROGRAM=$<TARGET_FILE:doc_${name}>" "-DFOLDER=${folder}" "-DEXPECTED=${folder}/${name}.txt"
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/scripts/check_output.cmake")
     endif()
-    target_link_libraries(doc_${name} PRIVATE vigil::cli vigil::html doctest::doctest)
+    get_property(components GLOBAL PROPERTY VIGIL_COMPONENTS)
+    list(TRANSFORM components PREPEND vigil::)
+    target_link_libraries(doc_${name} PRIVATE ${components} doctest::doctest)
+    vigil_use_prelude(doc_${name})
     target_include_directories(doc_${name} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
     vigil_enable_warnings(doc_${name})
     target_compile_options(doc_${name} PRIVATE -Wno-unused -Wno-unused-parameter)

@@ -3,19 +3,25 @@
 include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/vigil")
 
-install(DIRECTORY include/vigil TYPE INCLUDE PATTERN record EXCLUDE)
+install(DIRECTORY include/vigil TYPE INCLUDE)
 install(TARGETS vigil EXPORT vigil-targets)
 install(EXPORT vigil-targets NAMESPACE vigil:: DESTINATION "${package_dir}")
 
-# An export of their own, which is loaded, with its dependencies, only for those who ask for a component.
-if(VIGIL_BUILD_RECORD)
-    install(DIRECTORY include/vigil/record DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/vigil")
-    install(TARGETS vigil_record vigil_html vigil_testing EXPORT vigil-record-targets)
-    install(EXPORT vigil-record-targets NAMESPACE vigil:: DESTINATION "${package_dir}")
-endif()
-if(VIGIL_BUILD_CLI)
-    install(TARGETS vigil_cli EXPORT vigil-record-targets)
-endif()
+# Each component has an export and a list of needs, which are loaded only for those who ask for it.
+set(debian_packages "")
+get_property(components GLOBAL PROPERTY VIGIL_COMPONENTS)
+foreach(name IN LISTS components)
+    install(TARGETS vigil_${name} EXPORT vigil-${name}-targets)
+    install(EXPORT vigil-${name}-targets NAMESPACE vigil:: DESTINATION "${package_dir}")
+
+    get_target_property(uses vigil_${name} VIGIL_USES)
+    get_target_property(packages vigil_${name} VIGIL_PACKAGES)
+    file(CONFIGURE OUTPUT vigil-${name}-needs.cmake CONTENT "set(uses \"${uses}\")\nset(packages \"${packages}\")\n")
+    install(FILES "${PROJECT_BINARY_DIR}/vigil-${name}-needs.cmake" DESTINATION "${package_dir}")
+
+    get_target_property(debian vigil_${name} VIGIL_DEBIAN)
+    list(APPEND debian_packages ${debian})
+endforeach()
 
 write_basic_package_version_file(vigil-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/vigil-config.cmake "${PROJECT_BINARY_DIR}/vigil-config-version.cmake" DESTINATION "${package_dir}")
@@ -29,7 +35,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/" "/build/")
     set(CPACK_DEBIAN_PACKAGE_NAME libvigil-dev)
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libboost1.81-dev | libboost-dev (>= 1.81), libfmt-dev (>= 9)")
-    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-        "libarchive-dev, libhowardhinnant-date-dev, libicu-dev, libsimdjson-dev, tzdata, zlib1g-dev")
+    list(REMOVE_DUPLICATES debian_packages)
+    list(JOIN debian_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
     include(CPack)
 endif()

@@ -1,13 +1,17 @@
 # vigil_add_misuse_tests(<folder>)
 #
-# Each .cpp file in the folder must compile as it is. With -DMISUSE it must not, and the compiler's first error
-# must contain the text of every `// error: ...` comment in the file.
+# Each .cpp file in the folder must compile as it is, which is checked if VIGIL_TEST_DOCS is on. With -DMISUSE it
+# must not, and the compiler's first error must contain the text of every `// error: ...` comment in the file.
 function(vigil_add_misuse_tests folder)
     set(scratch "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
     set(flags "${scratch}/flags.rsp")
     set(prelude "${scratch}/prelude.hpp")
+    set(options -std=c++20)
+    if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+        string(APPEND options " -fpch-instantiate-templates")
+    endif()
     file(GENERATE OUTPUT "${flags}" CONTENT
-        "-std=c++20 \"-I$<JOIN:$<TARGET_PROPERTY:vigil,INTERFACE_INCLUDE_DIRECTORIES>,\" \"-I>\"\n")
+        "${options} \"-I$<JOIN:$<TARGET_PROPERTY:vigil,INTERFACE_INCLUDE_DIRECTORIES>,\" \"-I>\"\n")
 
     # Parsing the library is most of a case's cost, so it is done once. Both compilers look for the .gch by name.
     file(GENERATE OUTPUT "${prelude}" CONTENT "#include <vigil/vigil.hpp>\n")
@@ -24,6 +28,7 @@ function(vigil_add_misuse_tests folder)
         cmake_path(GET case STEM name)
         vigil_add_check(${folder}/${name} "${CMAKE_COMMAND}"
             "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${flags}" "-DPRELUDE=${prelude}" "-DCASE=${case}"
+            "-DWITH_TWIN=${VIGIL_TEST_DOCS}"
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/scripts/check_misuse.cmake")
     endforeach()
 endfunction()

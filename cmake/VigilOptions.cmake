@@ -1,57 +1,33 @@
-# What to build. Inside another project every part is off, which leaves vigil::vigil.
-# On its own, Vigil builds each part whose dependencies it finds.
+# Which programs to build. Inside another project there are none. On its own, Vigil builds those that it can.
 
 include(CMakeDependentOption)
+get_property(absent GLOBAL PROPERTY VIGIL_ABSENT_COMPONENTS)
 
-set(can_build_record OFF)
-set(can_build_cli OFF)
-set(can_build_tests OFF)
-set(can_build_benchmarks OFF)
-
-if(PROJECT_IS_TOP_LEVEL)
-    set(CMAKE_CXX_EXTENSIONS OFF)
-    set(CMAKE_CXX_STANDARD 20 CACHE STRING "The C++ standard of Vigil's own programs")
-    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-        set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
-    endif()
-
-    find_package(date CONFIG QUIET)
-    find_package(LibArchive QUIET)
-    find_package(ICU QUIET COMPONENTS uc)
-    find_package(ZLIB QUIET)
-    find_package(simdjson CONFIG QUIET)
-    find_path(VIGIL_XXHASH_INCLUDE_DIR xxhash.h)
-    if(date_FOUND AND LibArchive_FOUND AND ICU_FOUND AND ZLIB_FOUND AND simdjson_FOUND AND VIGIL_XXHASH_INCLUDE_DIR)
-        set(can_build_record ON)
-    endif()
-    find_package(CLI11 CONFIG QUIET)
-    if(CLI11_FOUND)
-        set(can_build_cli ON)
-    endif()
+if(PROJECT_IS_TOP_LEVEL AND NOT absent)
     find_package(doctest CONFIG QUIET)
-    if(doctest_FOUND)
-        set(can_build_tests ON)
-    endif()
     find_package(benchmark CONFIG QUIET)
-    if(benchmark_FOUND)
-        set(can_build_benchmarks ON)
-    endif()
 endif()
 
-option(VIGIL_BUILD_RECORD "Build vigil::record, testing and html (needs date, libarchive, ICU, simdjson, xxHash and zlib)" ${can_build_record})
-cmake_dependent_option(VIGIL_BUILD_CLI "Build vigil::cli (needs CLI11)" ${can_build_cli} VIGIL_BUILD_RECORD OFF)
-cmake_dependent_option(VIGIL_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL} VIGIL_BUILD_RECORD OFF)
-cmake_dependent_option(VIGIL_BUILD_TESTS "Build the tests (needs doctest)" ${can_build_tests} VIGIL_BUILD_CLI OFF)
+option(VIGIL_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(VIGIL_BUILD_TESTS "Build the tests (needs doctest)" "${doctest_FOUND}" PROJECT_IS_TOP_LEVEL OFF)
 cmake_dependent_option(VIGIL_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)"
-    ${can_build_benchmarks} VIGIL_BUILD_RECORD OFF)
+    "${benchmark_FOUND}" PROJECT_IS_TOP_LEVEL OFF)
 cmake_dependent_option(VIGIL_BUILD_FUZZER "Build the fuzzer of the readers (needs clang)" OFF VIGIL_BUILD_RECORD OFF)
-cmake_dependent_option(VIGIL_LINT "Run clang-format and clang-tidy as tests" OFF VIGIL_BUILD_TESTS OFF)
-cmake_dependent_option(VIGIL_TEST_PACKAGING "Test the ways to depend on Vigil (needs git)" OFF VIGIL_BUILD_TESTS OFF)
-option(VIGIL_WARNINGS_AS_ERRORS "Fail on a warning in Vigil's own code" ${PROJECT_IS_TOP_LEVEL})
-option(VIGIL_INSTALL "Add Vigil's install and CPack rules" ${PROJECT_IS_TOP_LEVEL})
+
+# These let the builds of `./dev test` share out the work.
+cmake_dependent_option(VIGIL_TEST_DOCS "Compile the manual's examples and the twins of misuse" ON VIGIL_BUILD_TESTS OFF)
+cmake_dependent_option(VIGIL_TEST_PACKAGING "Test the ways to depend on Vigil (needs git)" OFF
+    "VIGIL_BUILD_TESTS;VIGIL_INSTALL" OFF)
+cmake_dependent_option(VIGIL_TEST_RACES "Run the tests of threads under ThreadSanitizer" OFF VIGIL_BUILD_TESTS OFF)
+cmake_dependent_option(VIGIL_LINT "Run clang-format and clang-tidy as tests (needs clang 22)" OFF VIGIL_BUILD_TESTS OFF)
+
+if(absent AND (VIGIL_BUILD_TESTS OR VIGIL_BUILD_BENCHMARKS))
+    list(JOIN absent ", " absent)
+    message(FATAL_ERROR "VIGIL_BUILD_TESTS and VIGIL_BUILD_BENCHMARKS need every component, and these are off: ${absent}")
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
-    foreach(part RECORD CLI EXAMPLES TESTS BENCHMARKS)
+    foreach(part EXAMPLES TESTS BENCHMARKS)
         message(STATUS "VIGIL_BUILD_${part}: ${VIGIL_BUILD_${part}}")
     endforeach()
 endif()

@@ -21,14 +21,27 @@ function(vigil_compile_as_one target)
     endif()
 endfunction()
 
-# vigil_add_component(<name> <source>...)
-# The compiled library vigil::<name>.
-function(vigil_add_component name)
-    add_library(vigil_${name} ${ARGN})
-    add_library(vigil::${name} ALIAS vigil_${name})
-    set_target_properties(vigil_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
-    vigil_compile_as_one(vigil_${name})
-    vigil_own_code(vigil_${name})
+# Lists a target's sources by their full paths.
+function(vigil_sources_of target result)
+    get_target_property(folder ${target} SOURCE_DIR)
+    get_target_property(sources ${target} SOURCES)
+    list(TRANSFORM sources PREPEND "${folder}/" REGEX "^[^/]")
+    set(${result} "${sources}" PARENT_SCOPE)
+endfunction()
+
+# Starts a target from the precompiled headers, if this build has them. Its flags must be those of the whole build.
+function(vigil_use_prelude target)
+    if(TARGET vigil_prelude)
+        target_precompile_headers(${target} REUSE_FROM vigil_prelude)
+    endif()
+endfunction()
+
+# vigil_add_syntax_check(<target> <source>...)
+# Code that must compile but is never run. Skipping the machine code saves more than half of the time.
+function(vigil_add_syntax_check target)
+    add_library(${target} OBJECT ${ARGN})
+    set_target_properties(${target} PROPERTIES
+        CXX_COMPILER_LAUNCHER "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/scripts/syntax_only.sh")
 endfunction()
 
 # vigil_add_program(<target> <source>... [LINK <library>...])
@@ -39,11 +52,32 @@ function(vigil_add_program target)
     target_link_libraries(${target} PRIVATE vigil::vigil ${arg_LINK})
     set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
     vigil_own_code(${target})
+    vigil_use_prelude(${target})
+endfunction()
+
+# vigil_add_benchmark(<part> <source>... [LINK <library>...])
+# The program vigil_bench_<part>, for `./dev bench <part>`. A debug build only checks that it compiles.
+function(vigil_add_benchmark part)
+    set(target vigil_bench_${part})
+    if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
+        vigil_add_program(${target} ${ARGN})
+        return()
+    endif()
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
+    vigil_add_syntax_check(${target} ${arg_UNPARSED_ARGUMENTS})
+    target_link_libraries(${target} PRIVATE vigil::vigil ${arg_LINK})
+    vigil_own_code(${target})
+    vigil_use_prelude(${target})
 endfunction()
 
 # vigil_add_example(<name> [LINK <library>...])
 # Builds <name>.cpp for `./dev example <name>`. With no arguments it must print expected/<name>.txt.
+# It is left out if a component that it links is.
 function(vigil_add_example name)
+    vigil_components_among(uses lacks ${ARGN})
+    if(lacks)
+        return()
+    endif()
     vigil_add_program(example_${name} ${name}.cpp ${ARGN})
     if(VIGIL_BUILD_TESTS)
         vigil_add_check(example/${name} "${CMAKE_COMMAND}"

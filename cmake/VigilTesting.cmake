@@ -1,6 +1,7 @@
 # The kinds of test: any command, doctest programs, code that must not compile, and the examples in the docs.
 
 find_package(doctest CONFIG REQUIRED)
+include(VigilPrelude)
 
 # vigil_add_check(<name> <command>...)
 # The name is prefixed with the compiler's, because `./dev test` reports two builds as one run.
@@ -32,8 +33,10 @@ endfunction()
 function(vigil_add_no_exceptions_test name)
     vigil_add_program(test_${name} ${ARGN})
     target_compile_options(test_${name} PRIVATE -fno-exceptions -fno-rtti)
+    set_target_properties(test_${name} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
     vigil_add_check(${name} test_${name})
 endfunction()
 
+include(VigilThreadTests)
 include(VigilMisuse)
 include(VigilDocs)

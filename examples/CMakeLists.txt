@@ -1,4 +1,4 @@
-if(VIGIL_BUILD_CLI)
+if(TARGET vigil::cli)
     add_subdirectory(demo)
 endif()
 

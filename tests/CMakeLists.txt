@@ -9,10 +9,13 @@ vigil_add_misuse_tests(misuse)
 
 # One compiler is enough for the manual, except for the page whose program the command-line tests run.
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
-if(VIGIL_LINT)
-    list(FILTER pages INCLUDE REGEX "command-line")
+if(NOT VIGIL_TEST_DOCS)
+    list(FILTER pages INCLUDE REGEX "/command-line.md$")
 endif()
+set(VIGIL_DOC_PROGRAMS command-line_1)
 vigil_add_doc_tests(${pages})
+set_target_properties(doc_command-line_1 PROPERTIES
+    OUTPUT_NAME test_watch RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 if(VIGIL_TEST_PACKAGING)
     add_subdirectory(package)

@@ -1,4 +1,4 @@
-find_package(CLI11 CONFIG REQUIRED)
-
-vigil_add_component(cli options.cpp report.cpp)
-target_link_libraries(vigil_cli PUBLIC vigil::testing PRIVATE vigil::html $<BUILD_INTERFACE:CLI11::CLI11>)
+vigil_add_component(cli options.cpp report.cpp
+    PUBLIC vigil::testing
+    PRIVATE vigil::html $<BUILD_INTERFACE:CLI11::CLI11>
+    BUILD_PACKAGES "CLI11 CONFIG")

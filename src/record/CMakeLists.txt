@@ -1,11 +1,3 @@
-find_package(Threads REQUIRED)  # date names it, but does not look for it
-find_package(date CONFIG REQUIRED)
-find_package(LibArchive REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
-find_package(ZLIB REQUIRED)
-find_package(simdjson CONFIG REQUIRED)
-find_path(VIGIL_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-
 vigil_add_component(record
     csv/heading.cpp
     csv/rows.cpp
@@ -35,11 +27,15 @@ vigil_add_component(record
     matches/csv_cell.cpp
     matches/json_text.cpp
     sink.cpp
-    source.cpp)
-target_link_libraries(vigil_record
-    PUBLIC vigil::vigil
-    PRIVATE date::date date::date-tz LibArchive::LibArchive ICU::uc simdjson::simdjson ZLIB::ZLIB)
-target_include_directories(vigil_record SYSTEM PRIVATE "${VIGIL_XXHASH_INCLUDE_DIR}")
+    source.cpp
+    PRIVATE date::date date::date-tz LibArchive::LibArchive ICU::uc simdjson::simdjson ZLIB::ZLIB
+            $<BUILD_INTERFACE:vigil_xxhash>
+    # date names Threads, but does not look for it.
+    PACKAGES Threads "date CONFIG" LibArchive "ICU COMPONENTS uc" "simdjson CONFIG" ZLIB
+    BUILD_PACKAGES xxHash
+    DEBIAN libarchive-dev libhowardhinnant-date-dev libicu-dev libsimdjson-dev tzdata zlib1g-dev)
 
-# g++ reports a false positive inside date.h, although that is a system header.
-target_compile_options(vigil_record PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+if(TARGET vigil_record)
+    # g++ reports a false positive inside date.h, although that is a system header.
+    target_compile_options(vigil_record PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endif()

@@ -1,5 +1,3 @@
-find_package(Threads REQUIRED)
-
 vigil_add_component(testing
     comparison.cpp
     golden.cpp
@@ -7,5 +5,8 @@ vigil_add_component(testing
     progress_bar.cpp
     replay.cpp
     run_result.cpp
-    table.cpp)
-target_link_libraries(vigil_testing PUBLIC vigil::record PRIVATE Threads::Threads)
+    table.cpp
+    PUBLIC vigil::record
+    PRIVATE Threads::Threads
+    PACKAGES Threads
+    OPTION VIGIL_BUILD_RECORD)

@@ -1,6 +1,7 @@
 add_library(rules_from_elsewhere OBJECT elsewhere.cpp)
 target_link_libraries(rules_from_elsewhere PRIVATE vigil::vigil vigil_test_main)
 vigil_own_code(rules_from_elsewhere)
+vigil_use_prelude(rules_from_elsewhere)
 
 vigil_add_test(engine
     aggregates.cpp any_engine.cpp errors.cpp event_types.cpp flow.cpp many_keys.cpp matches.cpp views.cpp

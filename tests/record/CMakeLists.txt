@@ -1,3 +1,5 @@
+find_package(LibArchive REQUIRED)
+
 vigil_add_test(record
     fix.cpp
     formats.cpp

@@ -10,7 +10,7 @@ endforeach()
 list(PREPEND rules "${CMAKE_CURRENT_BINARY_DIR}/fast_paths.cpp")
 # Optimising doubles the time that a rule takes to compile, so it is kept for one rule on each fast path.
 set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/fast_paths.cpp" PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O2>)
+    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O2> SKIP_PRECOMPILE_HEADERS ON)
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *.py)
 add_custom_command(OUTPUT ${rules}

@@ -4,6 +4,7 @@ find_package(Catch2 2 CONFIG REQUIRED)
 add_library(test_morning OBJECT morning.cpp)
 target_link_libraries(test_morning PUBLIC vigil::testing)
 vigil_own_code(test_morning)
+vigil_use_prelude(test_morning)
 
 vigil_add_program(test_googletest googletest.cpp LINK test_morning GTest::gtest_main)
 vigil_add_check(testing/googletest test_googletest)

@@ -1,16 +1,19 @@
-# clang-format and clang-tidy, as tests. The version is fixed because their verdicts change between releases.
+# The linters, as tests. Their versions are fixed because their verdicts change between releases.
+# They need only vigil_prelude to be built, by the clang of clang-tidy's own release.
 
-find_program(VIGIL_CLANG_FORMAT clang-format-19 REQUIRED)
-find_program(VIGIL_CLANG_TIDY clang-tidy-19 REQUIRED)
+find_program(VIGIL_CLANG_TIDY clang-tidy-22 REQUIRED)
 
 add_test(NAME format COMMAND "${PROJECT_SOURCE_DIR}/dev" format --check)
+add_test(NAME layers COMMAND "${CMAKE_COMMAND}" "-DHEADERS=${PROJECT_SOURCE_DIR}/include/vigil"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/check_layers.cmake")
 
 # A target that is compiled as one file has that file in the build folder, so the settings must be found there too.
-foreach(settings .clang-tidy tests/.clang-tidy)
-    configure_file("${PROJECT_SOURCE_DIR}/${settings}" "${PROJECT_BINARY_DIR}/${settings}" COPYONLY)
+foreach(folder . benchmarks examples tests)
+    configure_file("${PROJECT_SOURCE_DIR}/${folder}/.clang-tidy" "${PROJECT_BINARY_DIR}/${folder}/.clang-tidy" COPYONLY)
 endforeach()
 
 # One test per source file, so that they run in parallel. Headers are checked through the files that include them.
+set(tidy "${VIGIL_CLANG_TIDY}" --quiet -p "${PROJECT_BINARY_DIR}")
 get_property(targets GLOBAL PROPERTY VIGIL_OWN_TARGETS)
 set(files "")
 foreach(target IN LISTS targets)
@@ -18,18 +21,15 @@ foreach(target IN LISTS targets)
     get_target_property(is_one_file ${target} UNITY_BUILD)
     if(is_one_file)
         get_target_property(folder ${target} BINARY_DIR)
-        add_test(NAME tidy/${target} COMMAND "${VIGIL_CLANG_TIDY}" --quiet -p "${PROJECT_BINARY_DIR}"
-            --checks=-bugprone-suspicious-include
+        add_test(NAME tidy/${target} COMMAND ${tidy} --checks=-bugprone-suspicious-include
             "${folder}/CMakeFiles/${target}.dir/Unity/unity_0_cxx.cxx")
         continue()
     endif()
-    get_target_property(folder ${target} SOURCE_DIR)
-    get_target_property(sources ${target} SOURCES)
+    vigil_sources_of(${target} sources)
     foreach(source IN LISTS sources)
-        cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}" NORMALIZE)
         cmake_path(IS_PREFIX PROJECT_BINARY_DIR "${source}" generated)
         cmake_path(RELATIVE_PATH source BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
-        if(source MATCHES "\\.cpp$" AND NOT generated AND NOT source MATCHES "^benchmarks/yardstick/")
+        if(source MATCHES "\\.cpp$" AND NOT generated)
             list(APPEND files "${source}")
         endif()
     endforeach()
@@ -37,7 +37,5 @@ endforeach()
 list(REMOVE_DUPLICATES files)
 
 foreach(file IN LISTS files)
-    add_test(NAME tidy/${file}
-        COMMAND "${VIGIL_CLANG_TIDY}" --quiet -p "${PROJECT_BINARY_DIR}" "${file}"
-        WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    add_test(NAME tidy/${file} COMMAND ${tidy} "${file}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()
