@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <vigil/core/backlog.hpp>
+#include <vigil/core/directory.hpp>
 #include <vigil/core/faults.hpp>
 #include <vigil/core/label.hpp>
 #include <vigil/core/time.hpp>
@@ -23,6 +24,7 @@ struct engine_core {
     const std::string* acting = nullptr;  // the rule whose callback is running
     backlog waiting;
     fault_log faults;
+    directory listed;
     std::function<void()> finish;  // takes the backlog and raises the errors, unless a callback is running
 
     bool busy() const { return acting != nullptr; }

@@ -28,6 +28,7 @@ enum class error_kind {
     refused,     // a command for a scenario, a subscription or an agent cannot be carried out, and has changed nothing
     unexpected,  // a reply or a continuation that nothing is waiting for
     overflow,    // a mailbox or a queue is full
+    storage,     // the history could not be read or written
 };
 
 class error : public std::runtime_error {

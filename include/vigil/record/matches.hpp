@@ -101,8 +101,8 @@ private:
         static_assert((std::same_as<Event, Events> || ...),
                       "The match has an event that the header has no columns for: add it to csv_match_writer<...>.");
         std::vector<std::string> row(members_.size() + 1);  // the first stays empty, for a comma in front
-        detail::for_each_address(event, [&](std::string_view name, const auto* member) {
-            row[column_of(name) + 1] = cell(detail::value_at(member));
+        vigil::detail::for_each_address(event, [&](std::string_view name, const auto* member) {
+            row[column_of(name) + 1] = cell(vigil::detail::value_at(member));
         });
         return fmt::to_string(fmt::join(row, ","));
     }

@@ -82,7 +82,7 @@ template <class T>
 void encode(auto& out, const T& value) {
     if constexpr (std::same_as<T, bool>) {
         out.number(std::uint8_t{value});
-    } else if constexpr (fixed_chars<T>) {
+    } else if constexpr (vigil::detail::fixed_chars<T>) {
         out.bytes(&value, sizeof value);
     } else if constexpr (std::is_arithmetic_v<T>) {
         out.number(value);
@@ -94,15 +94,16 @@ void encode(auto& out, const T& value) {
         out.number(static_cast<std::uint32_t>(value.size()));
         out.bytes(value.data(), value.size());
     } else if constexpr (std::is_enum_v<T>) {
-        out.number(static_cast<integer_of<T>>(value));
+        out.number(static_cast<vigil::detail::integer_of<T>>(value));
     } else if constexpr (is_optional<T>) {
         encode(out, value.has_value());
         if (value) encode(out, *value);
-    } else if constexpr (is_list<T>) {
+    } else if constexpr (vigil::detail::is_list<T>) {
         out.number(static_cast<std::uint32_t>(value.size()));
         for (const typename T::value_type& element : value) encode(out, element);
-    } else if constexpr (reflected<T> || wrapper<T>) {
-        for_each_address(value, [&](const char* /*name*/, const auto* member) { encode(out, value_at(member)); });
+    } else if constexpr (reflected<T> || vigil::detail::wrapper<T>) {
+        vigil::detail::for_each_address(
+            value, [&](const char* /*name*/, const auto* member) { encode(out, vigil::detail::value_at(member)); });
     }
 }
 
@@ -133,7 +134,7 @@ void decode(byte_reader& in, T& value) {
         value = in.number<std::uint8_t>() != 0;
     } else if constexpr (std::same_as<T, fixed_text<sizeof(T)>>) {
         value = T::from_bytes(in.bytes(sizeof value).data());
-    } else if constexpr (fixed_chars<T>) {
+    } else if constexpr (vigil::detail::fixed_chars<T>) {
         std::memcpy(&value, in.bytes(sizeof value).data(), sizeof value);
     } else if constexpr (std::is_arithmetic_v<T>) {
         value = in.number<T>();
@@ -146,12 +147,12 @@ void decode(byte_reader& in, T& value) {
     } else if constexpr (std::same_as<T, std::string>) {
         value = in.text();
     } else if constexpr (std::is_enum_v<T>) {
-        value = static_cast<T>(in.number<integer_of<T>>());
-    } else if constexpr (is_optional<T> || is_list<T>) {
+        value = static_cast<T>(in.number<vigil::detail::integer_of<T>>());
+    } else if constexpr (is_optional<T> || vigil::detail::is_list<T>) {
         decode_elements(in, value, [&](auto& element) { decode(in, element); });
-    } else if constexpr (reflected<T> || wrapper<T>) {
-        for_each_address(value, [&](const char* /*name*/, auto* member) {
-            modify_at(member, [&](auto& part) { decode(in, part); });
+    } else if constexpr (reflected<T> || vigil::detail::wrapper<T>) {
+        vigil::detail::for_each_address(value, [&](const char* /*name*/, auto* member) {
+            vigil::detail::modify_at(member, [&](auto& part) { decode(in, part); });
         });
     }
 }

@@ -47,10 +47,10 @@ Enum convert_enum(byte_reader& in, const shape& stored) {
     const stored_integer number = read_integer(in, stored);
     const std::string* name = enumerator_name(stored, number);
     if (name == nullptr || !boost::describe::has_describe_enumerators<Enum>::value) {
-        return static_cast<Enum>(narrowed<integer_of<Enum>>(number));
+        return static_cast<Enum>(narrowed<vigil::detail::integer_of<Enum>>(number));
     }
     std::optional<Enum> found;
-    for_each_enumerator<Enum>([&](std::string_view candidate, Enum value) {
+    vigil::detail::for_each_enumerator<Enum>([&](std::string_view candidate, Enum value) {
         if (candidate == *name) found = value;
     });
     if (!found) throw bad_entry{"expected the enum to have an enumerator " + excerpt(*name)};
@@ -65,10 +65,10 @@ void convert_record(byte_reader& in, const shape& stored, Record& record) {
     require_kind(stored, value_kind::record);
     for (const shape& part : stored.parts) try {
             bool wanted = false;
-            for_each_address(record, [&](std::string_view name, auto* member) {
+            vigil::detail::for_each_address(record, [&](std::string_view name, auto* member) {
                 if (name != part.name) return;
                 wanted = true;
-                modify_at(member, [&](auto& value) { convert(in, part, value); });
+                vigil::detail::modify_at(member, [&](auto& value) { convert(in, part, value); });
             });
             if (!wanted) skip_value(in, part);
         } catch (const bad_entry& problem) {
@@ -78,7 +78,7 @@ void convert_record(byte_reader& in, const shape& stored, Record& record) {
 
 template <class T>
 void convert(byte_reader& in, const shape& stored, T& value) {
-    if constexpr (fixed_chars<T>) {
+    if constexpr (vigil::detail::fixed_chars<T>) {
         const std::string_view text = read_text(in, stored);
         const auto padded = char_array<sizeof(T)>{}.parse(text);
         require_fit(padded.has_value());
@@ -96,15 +96,15 @@ void convert(byte_reader& in, const shape& stored, T& value) {
         value = read_text(in, stored);
     } else if constexpr (std::is_enum_v<T>) {
         value = convert_enum<T>(in, stored);
-    } else if constexpr (is_optional<T> || is_list<T>) {
+    } else if constexpr (is_optional<T> || vigil::detail::is_list<T>) {
         if constexpr (is_optional<T>) {
             if (stored.kind != value_kind::optional) return convert(in, stored, value.emplace());
         } else {
             require_kind(stored, value_kind::list);
         }
         decode_elements(in, value, [&](auto& element) { convert(in, stored.parts.front(), element); });
-    } else if constexpr (wrapper<T>) {
-        modify_at(&unwrapped(value), [&](auto& inner) { convert(in, stored, inner); });
+    } else if constexpr (vigil::detail::wrapper<T>) {
+        vigil::detail::modify_at(&vigil::detail::unwrapped(value), [&](auto& inner) { convert(in, stored, inner); });
     } else if constexpr (reflected<T>) {
         convert_record(in, stored, value);
     }

@@ -54,7 +54,7 @@ shape shape_of() {
     constexpr auto size = static_cast<std::int64_t>(sizeof(T));
     if constexpr (std::same_as<T, bool>) {
         return {value_kind::boolean, 1};
-    } else if constexpr (fixed_chars<T>) {
+    } else if constexpr (vigil::detail::fixed_chars<T>) {
         return {value_kind::chars, size};
     } else if constexpr (std::integral<T> && size <= 8) {
         return {std::is_signed_v<T> ? value_kind::signed_integer : value_kind::unsigned_integer, size};
@@ -65,21 +65,23 @@ shape shape_of() {
     } else if constexpr (std::same_as<T, std::string>) {
         return {value_kind::text};
     } else if constexpr (std::is_enum_v<T>) {
-        shape result{value_kind::enumeration, 0, {shape_of<integer_of<T>>()}};
-        for_each_enumerator<T>([&](std::string_view name, T value) {
-            const auto number = static_cast<std::int64_t>(+static_cast<integer_of<T>>(value));
+        shape result{value_kind::enumeration, 0, {shape_of<vigil::detail::integer_of<T>>()}};
+        vigil::detail::for_each_enumerator<T>([&](std::string_view name, T value) {
+            const auto number = static_cast<std::int64_t>(+static_cast<vigil::detail::integer_of<T>>(value));
             result.parts.push_back({value_kind::enumerator, number, {}, std::string{name}});
         });
         return result;
-    } else if constexpr (is_optional<T> || is_list<T>) {
-        return {is_list<T> ? value_kind::list : value_kind::optional, 0, {shape_of<typename T::value_type>()}};
-    } else if constexpr ((reflected<T> && !hides_members<T>) || wrapper<T>) {
+    } else if constexpr (is_optional<T> || vigil::detail::is_list<T>) {
+        return {vigil::detail::is_list<T> ? value_kind::list : value_kind::optional,
+                0,
+                {shape_of<typename T::value_type>()}};
+    } else if constexpr ((reflected<T> && !hides_members<T>) || vigil::detail::wrapper<T>) {
         shape result{value_kind::record};
         const T sample{};
-        for_each_address(sample, [&]<class Member>(const char* name, const Member* /*address*/) {
-            result.parts.emplace_back(shape_of<by_value_t<Member>>()).name = name;
+        vigil::detail::for_each_address(sample, [&]<class Member>(const char* name, const Member* /*address*/) {
+            result.parts.emplace_back(shape_of<vigil::detail::by_value_t<Member>>()).name = name;
         });
-        return wrapper<T> ? std::move(result.parts.front()) : std::move(result);
+        return vigil::detail::wrapper<T> ? std::move(result.parts.front()) : std::move(result);
     } else {
         static_assert(vigil::detail::for_type<T, false>,
                       "A journal cannot hold this type: use numbers, text, times, enums, optionals, vectors, arrays "

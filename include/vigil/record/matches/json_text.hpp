@@ -40,8 +40,8 @@ private:
 template <class Out, class T>
 void write_value(Out& out, const T& value) {
     const auto write = [&](const auto& part) { write_value(out, part); };
-    if constexpr (fixed_chars<T>) {
-        out.string(text_in(value));
+    if constexpr (vigil::detail::fixed_chars<T>) {
+        out.string(vigil::detail::text_in(value));
     } else if constexpr (std::floating_point<T>) {
         std::isfinite(value) ? out.literal(fmt::to_string(value)) : out.null();
     } else if constexpr (std::integral<T>) {
@@ -54,7 +54,7 @@ void write_value(Out& out, const T& value) {
         write(vigil::detail::to_nanoseconds(value).count());
     } else if constexpr (std::is_enum_v<T>) {
         std::optional<std::string_view> name;
-        for_each_enumerator<T>([&](std::string_view candidate, T enumerator) {
+        vigil::detail::for_each_enumerator<T>([&](std::string_view candidate, T enumerator) {
             if (!name && enumerator == value) name = candidate;
         });
         name ? write(*name) : write(static_cast<std::underlying_type_t<T>>(value));
@@ -62,9 +62,9 @@ void write_value(Out& out, const T& value) {
         value ? write(*value) : out.null();
     } else if constexpr (reflected<T>) {
         out.open('{');
-        for_each_address(value, [&](std::string_view name, const auto* member) {
+        vigil::detail::for_each_address(value, [&](std::string_view name, const auto* member) {
             out.key(name);
-            write(value_at(member));
+            write(vigil::detail::value_at(member));
         });
         out.close('}');
     } else if constexpr (std::is_empty_v<T>) {  // such as the key of a global rule
@@ -77,8 +77,8 @@ void write_value(Out& out, const T& value) {
         out.open('[');
         std::apply([&](const auto&... part) { (write(part), ...); }, value);
         out.close(']');
-    } else if constexpr (wrapper<T>) {
-        write(value_at(&unwrapped(value)));
+    } else if constexpr (vigil::detail::wrapper<T>) {
+        write(vigil::detail::value_at(&vigil::detail::unwrapped(value)));
     } else {
         static_assert(vigil::detail::for_type<T, fmt::is_formattable<T>::value>,
                       "This type cannot be written: describe it with BOOST_DESCRIBE_STRUCT or BOOST_HANA_ADAPT_STRUCT, "
