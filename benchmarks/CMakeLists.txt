@@ -11,6 +11,7 @@ vigil_add_program(vigil_bench race.cpp LINK vigil_yardstick)
 vigil_add_benchmark(any any_engine.cpp LINK vigil_yardstick)
 vigil_add_benchmark(scaling scaling/aggregates.cpp scaling/memory.cpp scaling/operators.cpp
     LINK benchmark::benchmark_main)
+vigil_compile_as_one(vigil_bench_scaling)
 
 # compile_time.sh compiles this for itself.
 vigil_add_syntax_check(vigil_six_rules six_rules.cpp)

@@ -13,6 +13,7 @@ vigil_add_test(record
     saved_files.cpp
     source.cpp
     LINK vigil::record LibArchive::LibArchive)
+vigil_compile_as_one(test_record)
 target_include_directories(test_record PRIVATE "${PROJECT_SOURCE_DIR}/examples" "${PROJECT_SOURCE_DIR}/src")
 if(TARGET example_fix_watch)
     add_dependencies(test_record example_fix_watch)

@@ -10,9 +10,9 @@
 
 #include "support.hpp"
 
-using namespace vigil::record;
-
 namespace fix {
+
+using namespace vigil::record;
 
 struct Message {
     vigil::timestamp time;

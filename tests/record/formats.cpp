@@ -5,6 +5,8 @@
 
 #include "support.hpp"
 
+namespace formats {
+
 using namespace vigil::record;
 using namespace std::chrono;
 
@@ -167,3 +169,5 @@ TEST_CASE("the quick way to read a number agrees with the slow, at every length 
     }
     CHECK(accepted > 1000);
 }
+
+}  // namespace formats

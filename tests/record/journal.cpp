@@ -3,6 +3,8 @@
 #include "journal_events.hpp"
 #include "support.hpp"
 
+namespace journals {
+
 using namespace vigil::record;
 using first::Order;
 using first::Wire;
@@ -169,3 +171,5 @@ TEST_CASE("a journal that has failed to write takes no more") {
     CHECK_THROWS_AS(journal.push(full), std::system_error);
     CHECK_THROWS_WITH(sink{"no/such"}, "no/such: cannot create the file: No such file or directory");
 }
+
+}  // namespace journals

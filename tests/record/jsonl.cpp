@@ -6,9 +6,9 @@
 
 #include "support.hpp"
 
-using namespace vigil::record;
-
 namespace jsonl {
+
+using namespace vigil::record;
 
 struct Trade {
     vigil::timestamp time;

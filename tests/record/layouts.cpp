@@ -6,9 +6,9 @@
 
 #include "support.hpp"
 
-using namespace vigil::record;
-
 namespace layouts {
+
+using namespace vigil::record;
 
 enum class Side { buy, sell };
 BOOST_DESCRIBE_ENUM(Side, buy, sell)

@@ -5,6 +5,8 @@
 
 #include "support.hpp"
 
+namespace lobster_files {
+
 using vigil::record::source;
 
 TEST_CASE("a LOBSTER row is on the day in the file's name, at the time that the file holds") {
@@ -64,3 +66,5 @@ TEST_CASE("the sample is a consistent order book, and its seed decides it") {
     CHECK(consistent);
     CHECK(std::ranges::min(counts) > 0);
 }
+
+}  // namespace lobster_files

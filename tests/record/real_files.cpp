@@ -5,6 +5,8 @@
 
 #include "support.hpp"
 
+namespace real_files {
+
 using namespace vigil::record;
 using namespace std::chrono;
 
@@ -67,3 +69,5 @@ TEST_CASE("the bad headers of the csv-test-data suite are refused") {
         CHECK_MESSAGE(error.find("expected") != std::string::npos, error);
     }
 }
+
+}  // namespace real_files

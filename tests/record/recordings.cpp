@@ -11,11 +11,11 @@
 #include "support.hpp"
 
 // All three at once, as a user may open them.
+namespace recordings {
+
 using namespace vigil;
 using namespace vigil::record;
 using namespace std::chrono;
-
-namespace recordings {
 
 struct Order {
     timestamp time;

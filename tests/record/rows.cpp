@@ -7,6 +7,8 @@
 
 #include "support.hpp"
 
+namespace csv_rows {
+
 using namespace vigil::record;
 
 namespace {
@@ -143,3 +145,5 @@ TEST_CASE("the csv-test-data suite, apart from the headers that a layout refuses
     }
     CHECK(files == 21);
 }
+
+}  // namespace csv_rows

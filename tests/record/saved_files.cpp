@@ -3,6 +3,8 @@
 
 #include "support.hpp"
 
+namespace saved_files {
+
 using namespace vigil::record;
 
 namespace {
@@ -156,3 +158,5 @@ TEST_CASE("a header may be longer than the sample") {
     const std::string unused = repeated("unused,", 12'000);
     CHECK(by_name(unused + "price,lot_size\n" + unused + "1.5,10\n") == std::vector<Trade>{{1'500, 10}});
 }
+
+}  // namespace saved_files

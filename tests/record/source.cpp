@@ -6,6 +6,8 @@
 
 #include "support.hpp"
 
+namespace sources {
+
 using namespace vigil::record;
 using namespace std::string_literals;
 
@@ -84,3 +86,5 @@ TEST_CASE("a file that cannot be read is named, with the cause") {
     CHECK(error_of([] { return text_of("none.csv"); }) == "none.csv: cannot open the file: No such file or directory");
     CHECK(error_of([] { return text_of("."); }) == ".: cannot read the file: Is a directory");
 }
+
+}  // namespace sources

@@ -73,7 +73,7 @@ void write_value(Out& out, const T& value) {
         out.open('[');
         for (const auto& element : value) write(element);
         out.close(']');
-    } else if constexpr (requires { std::tuple_size<T>::value; }) {
+    } else if constexpr (requires { sizeof(std::tuple_size<T>); }) {
         out.open('[');
         std::apply([&](const auto&... part) { (write(part), ...); }, value);
         out.close(']');
