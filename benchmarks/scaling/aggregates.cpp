@@ -8,7 +8,7 @@ auto recent(const benchmark::State& state) { return view(a).last(1ms * state.ran
 
 void read(benchmark::State& state, auto aggregate) { run_turns(state, rule("r", b.where(b[x] > aggregate)).global()); }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool aggregates_added = [] {
     add("view count and integer sum", [](auto& state) { read(state, recent(state).sum(n) / recent(state).count()); });
     add("view mean", [](auto& state) { read(state, recent(state).mean(x)); });
     add("view weighted_mean", [](auto& state) { read(state, recent(state).weighted_mean(x, n)); });

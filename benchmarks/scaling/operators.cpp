@@ -22,7 +22,7 @@ void idle_tick(benchmark::State& state) {
     }
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] const bool operators_added = [] {
     add("idle tick among standing alerts", idle_tick, 1'000'000);
     add("keys", [](auto& state) { run_turns(state, rule("r", sequence(a, b)).per(n)); });
     add("oldest_first",

@@ -7,7 +7,7 @@
 
 #include "support.hpp"
 
-namespace csv_rows {
+namespace splitting {
 
 using namespace vigil::record;
 
@@ -146,4 +146,4 @@ TEST_CASE("the csv-test-data suite, apart from the headers that a layout refuses
     CHECK(files == 21);
 }
 
-}  // namespace csv_rows
+}  // namespace splitting
