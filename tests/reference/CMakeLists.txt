@@ -3,8 +3,10 @@
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 set(python "${Python3_EXECUTABLE}" -B)
 
+set(VIGIL_REFERENCE_SHARE 1/1 CACHE STRING "Which of the generated rules to build: 1/2 is the first of two halves")
+
 set(rules "")
-foreach(part RANGE 1 4)
+foreach(part RANGE 1 2)
     list(APPEND rules "${CMAKE_CURRENT_BINARY_DIR}/rules_${part}.cpp")
 endforeach()
 list(PREPEND rules "${CMAKE_CURRENT_BINARY_DIR}/fast_paths.cpp")
@@ -14,7 +16,7 @@ set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/fast_paths.cpp" PROPERT
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *.py)
 add_custom_command(OUTPUT ${rules}
-    COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" ${rules}
+    COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" ${VIGIL_REFERENCE_SHARE} ${rules}
     DEPENDS ${scripts} ../cases.txt regressions.txt
     COMMENT "Generating the rules to compare with the reference")
 
@@ -23,5 +25,5 @@ target_include_directories(reference_driver PRIVATE .)
 
 foreach(check cases fast_paths random_streams)
     vigil_add_check(reference/${check} ${python} "${CMAKE_CURRENT_SOURCE_DIR}/check.py" ${check}
-        $<TARGET_FILE:reference_driver>)
+        $<TARGET_FILE:reference_driver> ${VIGIL_REFERENCE_SHARE})
 endforeach()

@@ -56,3 +56,10 @@ def subjects() -> list[Subject]:
     wanted += [subject for reaching in FAST_PATHS.values() for subject in reaching]
     wanted += [random_subject(random) for _ in range(RANDOM_RULES)]
     return list(dict.fromkeys(wanted))
+
+
+def share(which: str) -> dict[Subject, int]:
+    """The subjects of one driver, with their numbers. "1/2" is the first of two drivers, and each has the fast paths."""
+    index, count = map(int, which.split("/"))
+    fast = {subject for reaching in FAST_PATHS.values() for subject in reaching}
+    return {each: number for number, each in enumerate(subjects()) if each in fast or number % count == index - 1}
