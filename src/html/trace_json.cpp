@@ -33,6 +33,8 @@ std::string_view name_of(ending end) {
             return "dropped";
         case ending::over_limit:
             return "over limit";
+        case ending::instance_ended:
+            return "ended";
         case ending::error:
             break;
     }

@@ -41,6 +41,25 @@ inline constexpr auto v = field<&A::v, &B::v, &C::v, &Halt::v>;
 constexpr timestamp at(std::int64_t seconds) { return timestamp{std::chrono::seconds{seconds}}; }
 inline std::int64_t seconds_of(timestamp time) { return time.time_since_epoch() / 1s; }
 
+// A schedule and a period that, like an exchange's, cover only so much.
+struct tens {
+    static timestamp next_after(timestamp start) {
+        if (start >= at(1000)) throw std::out_of_range{"past the calendar"};
+        return at(seconds_of(start) / 10 * 10 + 10);
+    }
+    static std::string describe() { return "tens"; }
+    bool operator==(const tens&) const = default;
+};
+
+struct odd_tens {
+    static stretch stretch_at(timestamp time) {
+        const timestamp until = tens::next_after(time);
+        return {seconds_of(until) % 20 == 0, until - 10s, until};
+    }
+    static std::string describe() { return "odd_tens"; }
+    bool operator==(const odd_tens&) const = default;
+};
+
 class journal {
 public:
     void note(const std::string& entry) { text_ += (text_.empty() ? "" : " ") + entry; }

@@ -143,6 +143,16 @@ template <class Binding, class Event = typename Binding::name::event>
 using slot_for = std::conditional_t<Binding::count == arity::many, run_slot<Event>, single_slot<Event>>;
 
 template <class Bindings>
+VIGIL_INLINE void commit_frame([[maybe_unused]] const auto& source, [[maybe_unused]] auto& target,
+                               [[maybe_unused]] block_pool& pool) {
+    for_each_type<Bindings>([&]<class Binding>() VIGIL_INLINED {
+        const auto& from = slot_of<typename Binding::name>(source);
+        for (const auto& event : from.events())
+            slot_of<typename Binding::name>(target).add(event, from.arrival(), pool);
+    });
+}
+
+template <class Bindings>
 struct frame;
 template <class... Bindings>
 struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<Bindings>>... {
@@ -151,11 +161,8 @@ struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<
     VIGIL_INLINE void clear() { (slot_of<typename Bindings::name>(*this).clear(), ...); }
 
     // Adds what is bound here to an enclosing frame, which makes it readable there.
-    VIGIL_INLINE void commit_to(auto& outer, [[maybe_unused]] block_pool& pool) const {
-        [[maybe_unused]] const auto commit = [&](const auto& from, auto& to) VIGIL_INLINED {
-            for (const auto& event : from.events()) to.add(event, from.arrival(), pool);
-        };
-        (commit(slot_of<typename Bindings::name>(*this), slot_of<typename Bindings::name>(outer)), ...);
+    VIGIL_INLINE void commit_to(auto& outer, block_pool& pool) const {
+        commit_frame<types<Bindings...>>(*this, outer, pool);
     }
 
     // States are compared only to see whether two attempts have the same future, and only when no condition reads a

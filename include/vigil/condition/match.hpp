@@ -65,6 +65,9 @@ public:
     const auto& key() const { return self().host().key(); }
     std::string_view rule_name() const { return self().host().rule_name(); }
 
+    // The name of the scenario's instance; empty outside a scenario.
+    std::string_view instance() const { return self().host().instance(); }
+
 private:
     [[noreturn, gnu::cold, gnu::noinline]] static void refuse_unknown(const auto& wanted) {
         raise(std::domain_error{describe(wanted) +
@@ -97,17 +100,19 @@ struct slots : named_slot<typename Bindings::name, owned_slot<typename Bindings:
         timestamp at;
         Key owner;
         std::string rule;
+        std::string running_in;
 
         timestamp now() const { return at; }
         const Key& key() const { return owner; }
         std::string_view rule_name() const { return rule; }
+        std::string_view instance() const { return running_in; }
     };
 
 public:
     template <class Match>
         requires std::is_same_v<typename Match::bindings, types<Bindings...>>
     owned_match(const Match& source)  // as a string is made from a view of one
-        : facts_{source.time(), source.key(), std::string{source.rule_name()}} {
+        : facts_{source.time(), source.key(), std::string{source.rule_name()}, std::string{source.instance()}} {
         [[maybe_unused]] const auto copy = [](const auto& from, auto& to) {
             to = {{from.events().begin(), from.events().end()}, from.arrival()};
         };
@@ -138,5 +143,9 @@ private:
     Scope bound_;
     const Host& host_;
 };
+
+// One that binds nothing.
+template <class Host>
+using bare_match = match<scope<>, Host>;
 
 }  // namespace vigil::detail

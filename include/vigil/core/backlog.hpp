@@ -14,8 +14,11 @@ namespace vigil::detail {
 class parcel {
 public:
     template <class Event>
-    parcel(block_pool& pool, Event&& event, std::size_t depth)
-        : room_(pool.slab_for(sizeof(event))), type_(&type_token<std::remove_cvref_t<Event>>), depth_(depth) {
+    parcel(block_pool& pool, Event&& event, std::size_t depth, const void* origin)
+        : room_(pool.slab_for(sizeof(event))),
+          type_(&type_token<std::remove_cvref_t<Event>>),
+          depth_(depth),
+          origin_(origin) {
         using stored = std::remove_cvref_t<Event>;
         ::new (static_cast<void*>(room_.data())) stored(std::forward<Event>(event));
         destroy_ = [](void* held) { std::destroy_at(static_cast<stored*>(held)); };
@@ -28,9 +31,15 @@ public:
     // How many emitted events led to this one, itself included.
     std::size_t depth() const { return depth_; }
 
-    template <class Event>
-    const Event* get_if() const {
-        return type_ == &type_token<Event> ? std::launder(reinterpret_cast<const Event*>(room_.data())) : nullptr;
+    // The stack that let it out, if one did.
+    const void* origin() const { return origin_; }
+
+    // Calls `visitor` with the event, if its type is one of these.
+    template <class Events>
+    VIGIL_INLINE void visit([[maybe_unused]] const auto& visitor) const {
+        for_each_type<Events>([&]<class Event>() VIGIL_INLINED {
+            if (type_ == &type_token<Event>) visitor(*std::launder(reinterpret_cast<const Event*>(room_.data())));
+        });
     }
 
 private:
@@ -38,6 +47,7 @@ private:
     const char* type_;
     void (*destroy_)(void*) = nullptr;
     std::size_t depth_;
+    const void* origin_;
 };
 
 class backlog {
@@ -45,8 +55,14 @@ public:
     bool empty() const { return parcels_.empty(); }
 
     template <class Event>
-    void add(Event&& event, std::size_t depth) {
-        parcels_.push(pool_, pool_, std::forward<Event>(event), depth);
+    void add(Event&& event, std::size_t depth, const void* origin) {
+        parcels_.push(pool_, pool_, std::forward<Event>(event), depth, origin);
+    }
+
+    // For a queue of someone else's, which must not outlive this one.
+    template <class Event>
+    void add_to(ring<parcel>& queue, Event&& event) {
+        queue.push(pool_, pool_, std::forward<Event>(event), std::size_t{0}, nullptr);
     }
 
     parcel take() {

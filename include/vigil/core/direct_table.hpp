@@ -61,11 +61,11 @@ public:
     }
 
     // Calls visit(key, row), for idle rows too.
-    void for_each(const auto& visit) const {
-        for (const place& each : places_) {
+    void for_each(const auto& visit) {
+        for (place& each : places_) {
             if (each.key) visit(*each.key, each.row);
         }
-        spilled_.for_each([&](const auto& row) { visit(spill_table::key_of(row), row); });
+        spilled_.for_each([&](auto& row) { visit(spill_table::key_of(row), row); });
     }
 
     // Frees some of the idle rows.
@@ -89,7 +89,7 @@ public:
 private:
     // More would not fit a cache, and so would gain nothing. This also bounds the pause of growing.
     static constexpr std::size_t most_places = 16'384;
-    static constexpr std::size_t fewest_places = 64;
+    static constexpr std::size_t fewest_places = std::is_empty_v<Key> ? 2 : 64;
 
     struct place {
         std::uint64_t code = 0;

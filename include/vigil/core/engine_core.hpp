@@ -21,7 +21,12 @@ struct engine_core {
     bool unfinished = false;       // the backlog or the errors need attention
     std::size_t depth = 0;         // of the event being taken, in its chain of emitted events
     std::size_t depth_limit = 1000;
-    const std::string* acting = nullptr;  // the rule whose callback is running
+    const std::string* acting = nullptr;    // the rule whose callback is running
+    bool exposes = false;                   // what that rule emits leaves its stack too
+    ring<parcel>* level_above = nullptr;    // takes what is emitted, inside a stack
+    const void* stack = nullptr;            // the outermost that is running
+    const void* origin = nullptr;           // the stack that let out the event being taken
+    const std::string* instance = nullptr;  // the scenario's that is running
     backlog waiting;
     fault_log faults;
     directory listed;
@@ -39,7 +44,7 @@ struct engine_core {
 
     void fail(error_kind kind, std::string_view rule, const std::string& problem) {
         unfinished = true;
-        faults.add(kind, rule, problem);
+        faults.add(kind, rule, whereabouts() + problem);
     }
 
     // Runs a condition or a field. What it throws becomes an error of the rule, and the engine goes on.
@@ -57,26 +62,34 @@ struct engine_core {
 
     [[gnu::cold, gnu::noinline]] void note_exception(error_kind kind, std::string_view rule) {
         unfinished = true;
-        faults.add_current_exception(kind, rule);
+        faults.add_current_exception(kind, rule, whereabouts());
     }
 
     std::string_view acting_rule() const { return acting != nullptr ? *acting : std::string_view{}; }
 
     template <class Event>
-    void post(Event&& event) {
+    void post(Event&& event, const void* from = nullptr) {
         if (depth >= depth_limit) [[unlikely]]
             return cut_chain(type_name<std::remove_cvref_t<Event>>());
         unfinished = true;
-        waiting.add(std::forward<Event>(event), depth + 1);
+        waiting.add(std::forward<Event>(event), depth + 1, from);
     }
 
     // What a part gives out, as opposed to what a callback pushes.
     template <class Event>
     void emit(Event&& event) {
-        post(std::forward<Event>(event));
+        if (level_above != nullptr) {
+            waiting.add_to(*level_above, std::as_const(event));
+            if (!exposes) return;
+        }
+        post(std::forward<Event>(event), stack);
     }
 
 private:
+    std::string whereabouts() const {
+        return instance != nullptr ? fmt::format("in instance \"{}\", ", *instance) : "";
+    }
+
     [[gnu::cold, gnu::noinline]] void cut_chain(std::string_view event) {
         fail(error_kind::chain_limit, acting_rule(),
              fmt::format("a chain of emitted events is more than {} deep, so a {} was cut from it; look for rules "

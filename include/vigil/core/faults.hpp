@@ -22,9 +22,11 @@ public:
             errors_.emplace_back(kind, rule, problem, std::move(thrown));
     }
 
-    [[gnu::cold, gnu::noinline]] void add_current_exception(error_kind kind, std::string_view rule) {
+    [[gnu::cold, gnu::noinline]] void add_current_exception(error_kind kind, std::string_view rule,
+                                                            std::string_view where) {
         const char* const culprit = kind == error_kind::callback_threw ? "a callback" : "a condition or field";
-        add(kind, rule, fmt::format("{} threw: {}", culprit, current_exception_text()), std::current_exception());
+        add(kind, rule, fmt::format("{}{} threw: {}", where, culprit, current_exception_text()),
+            std::current_exception());
     }
 
     // Gives the errors so far to the host's handler, if it has one. What the handler throws waits for raise_any().

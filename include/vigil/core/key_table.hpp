@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <tuple>
 #include <vigil/core/code.hpp>
 #include <vigil/core/hash_chains.hpp>
 #include <vigil/core/pool.hpp>
@@ -80,6 +82,43 @@ private:
     mutable row vacant_;
     mutable hash_chains chains_{vacant_};  // a lookup reorders its chain
     object_pool<node> nodes_;
+};
+
+// With only one key there can be only one row, so nothing is hashed or allocated.
+template <class Row>
+class key_table<std::tuple<>, Row> {
+    using only = std::tuple<>;
+
+public:
+    struct row : Row {
+        row() {}  // NOLINT(*-equals-default): as above
+
+        static constexpr std::uint64_t code = 0;
+    };
+
+    std::size_t size() const { return row_ ? 1 : 0; }
+    static std::size_t bytes() { return 0; }
+    row& vacant() const { return vacant_; }
+    bool is_vacant(const row& found) const { return &found == &vacant_; }
+    static const only& key_of(const row&) { return key; }
+    static coded<only> coded_key_of(const row&) { return {key}; }
+
+    VIGIL_INLINE row& find(coded<only>) const { return row_ ? *row_ : vacant_; }
+    VIGIL_INLINE row& insert(coded<only>) { return row_.emplace(); }
+    VIGIL_INLINE row& find_or_insert(coded<only>) { return row_ ? *row_ : row_.emplace(); }
+    VIGIL_INLINE void erase(row&) { row_.reset(); }
+
+    void for_each(auto&& visit) const {
+        if (row_) visit(*row_);
+    }
+
+    static void reserve(std::size_t) {}
+
+private:
+    static constexpr only key{};
+
+    mutable std::optional<row> row_;
+    mutable row vacant_;
 };
 
 }  // namespace vigil::detail

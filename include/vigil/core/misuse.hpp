@@ -123,7 +123,8 @@ struct holds_on_earlier {
 template <label Step>
 struct watched_view_has_other_key {
     static_assert(in_step<Step, false>,
-                  "holds and end_of need views under the rule's key: leave out by(...), or key the rule the same way.");
+                  "holds, end_of and end_when_empty need views under the rule's key: leave out by(...), or key the "
+                  "rule the same way.");
 };
 
 template <label Step>
@@ -155,6 +156,18 @@ template <label Step>
 struct broadcast_opens {
     static_assert(in_step<Step, false>,
                   "a broadcast event has no key, so it cannot open an attempt: put a keyed step before it.");
+};
+
+template <label Step>
+struct parameter_in_rule {
+    static_assert(
+        in_step<Step, false>,
+        "param is for a scenario's require and route: in a rule, use the parameters that its function is given.");
+};
+
+template <label Step>
+struct nobody_hears_reports {
+    static_assert(in_step<Step, false>, "this rule says when to report, but then hears every match: add report(fn).");
 };
 
 template <class Event>

@@ -83,6 +83,26 @@ inline constexpr bool has = count_in<List, T> != 0;
 template <class List, class T>
 inline constexpr std::size_t index_in = list_traits<List>::template index<T>;
 
+template <class T, template <class...> class Kind>
+inline constexpr bool is_kind = false;
+template <class... Arguments, template <class...> class Kind>
+inline constexpr bool is_kind<Kind<Arguments...>, Kind> = true;
+
+template <class A, class B>
+inline constexpr bool is_same_kind = std::is_same_v<A, B>;
+template <template <class...> class Kind, class... As, class... Bs>
+inline constexpr bool is_same_kind<Kind<As...>, Kind<Bs...>> = true;
+
+// The position of whichever type is made from a template.
+template <class List, template <class...> class Kind>
+inline constexpr std::size_t index_of_kind = 0;
+template <class T, class... Rest, template <class...> class Kind>
+inline constexpr std::size_t index_of_kind<types<T, Rest...>, Kind> =
+    is_kind<T, Kind> ? 0 : 1 + index_of_kind<types<Rest...>, Kind>;
+
+template <class List, template <class...> class Kind>
+inline constexpr bool has_kind = index_of_kind<List, Kind> != size_of<List>;
+
 template <class List, template <class...> class Target>
 using applied = typename list_traits<List>::template apply<Target>;
 

@@ -96,7 +96,7 @@ private:
 // A callback may change the rules while they are being walked. So a removed rule falls silent at once, but leaves
 // the routes only between events, which is also when an added one joins them.
 template <class... Events>
-class open_parts {
+class open_parts : public composite<open_parts<Events...>> {
     using owned = std::unique_ptr<any_runner>;
 
 public:
@@ -149,14 +149,8 @@ public:
         for (any_runner* rule : running_) visit(*rule);
     }
 
-    timestamp next_due() {
-        timestamp due = never;
-        for_each([&](any_runner& runner) { due = sooner(due, runner.next_due()); });
-        return due;
-    }
-
     template <class Event>
-    VIGIL_INLINE void dispatch([[maybe_unused]] const Event& event, [[maybe_unused]] engine_core& core) {
+    VIGIL_INLINE void on_event([[maybe_unused]] const Event& event, [[maybe_unused]] engine_core& core) {
         if constexpr (has<events, Event>) {
             for (const listener& each : routes_[index_in<events, Event>]) each.handle(*each.rule, &event, core);
         }
@@ -172,7 +166,7 @@ public:
     void reserve(std::size_t attempts, std::size_t keys) {
         attempts_ = attempts;
         keys_ = keys;
-        for_each([&](any_runner& rule) { rule.reserve(attempts, keys); });
+        composite<open_parts>::reserve(attempts, keys);
     }
 
 private:

@@ -97,7 +97,30 @@ public:
         if constexpr (rule_plan::is_traced) {
             if (owner != nullptr) return store::for_each_in(store_.partitions().find({*owner}), with_key);
         }
-        store_.for_each(with_key);
+        crowd room;  // a callback may ask while crowd_ is in use
+        candidates<attempt> found{room};
+        store_.find_all(found);
+        found.for_each(with_key);
+    }
+
+    void end_key(coded<key> owner, engine_core& core) {
+        candidates<attempt> found{crowd_};
+        store::find_in(store_.partitions().find(owner), found);
+        end_each(found, core);
+    }
+
+    void end_all(engine_core& core) {
+        candidates<attempt> found{crowd_};
+        store_.find_all(found);
+        end_each(found, core);
+    }
+
+    // After the rule's values have changed.
+    void refile(engine_core& core) {
+        for_each_attempt(nullptr, [&](attempt& each, const key& owner) {
+            turn<Rule> now{{running_, core, &owner}, arrivals_, everything};
+            store_.template file<false>(each, *each.home, agenda_of(each, now), core);
+        });
     }
 
     void list_pending(engine_core& core, std::vector<pending_attempt>& list) {
@@ -108,7 +131,7 @@ public:
                 [&]<class Binding> { done += slot_of<typename Binding::name>(each.bound).arrival() != 0 ? 1U : 0U; });
             const standing stands = standing_of(each, rule_host<Rule>{running_, core, &owner});
             list.push_back({running_.space.name, key_text(owner), std::string{stands.step}, done, size_of<names>,
-                            if_ever(stands.due)});
+                            if_ever(stands.due), std::string{running_.space.instance}});
         });
     }
 
@@ -121,6 +144,17 @@ public:
     }
 
 private:
+    void end_each(const candidates<attempt>& found, engine_core& core) {
+        found.for_each([&](attempt& ended) {
+            partition& home = *ended.home;
+            turn<Rule> now{{running_, core, &store_.partitions().key_of(home)}, arrivals_, everything};
+            running_.tell([&](auto& observer) { observer.on_moved(ended, outcome::failure(cause::ended), now); });
+            if constexpr (rule_plan::hears_failures) report_failure(ended, outcome::failure(cause::ended), now);
+            store_.remove(ended);
+            if (home.count == 0) store_.partitions().erase(home);
+        });
+    }
+
     // Tests, once for all attempts, the terms of each step that read only the event.
     template <class Event>
     VIGIL_INLINE std::uint64_t screen(const Event& event, engine_core& core) const {
@@ -195,7 +229,8 @@ private:
         }
         if constexpr (opener_bits<Input> != 0) {
             turn<Rule> now{{running_, core, &owner.key}, arrival, passed};
-            if ((passed & opener_bits<Input>) != 0 && may_open(*home)) try_to_open(input, now, owner, home);
+            if ((passed & opener_bits<Input>) != 0 && may_open(*home) && !running_.has_had_enough(owner.key))
+                try_to_open(input, now, owner, home);
         }
         if constexpr (rule_plan::can_wait) {
             if (!drop_matched_keys() && home->count == 0 && !store_.partitions().is_vacant(*home))
@@ -232,6 +267,7 @@ private:
     template <class Input>
     VIGIL_INLINE outcome move(attempt& waiting, const Input& input, turn<Rule>& now) {
         if (policy == overlap::skip_past_match && is_served(*waiting.home)) return outcome::waiting();
+        if (running_.has_had_enough(now.key())) return outcome::waiting();
         now.allowed_to_bind = !is_served(*waiting.home);
         const outcome heard = running_.root().on_input(waiting.state, input, root_context<false>(waiting.bound, now));
         if constexpr (policy == overlap::oldest_first) {
@@ -249,6 +285,7 @@ private:
     VIGIL_INLINE void settle(attempt& moved, outcome heard, turn<Rule>& now) {
         running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_moved(moved, heard, now); });
         if (heard.pending()) {
+            warn(moved, now);
             if (!follows_its_elder(moved))
                 return store_.template file<false>(moved, *moved.home, agenda_of(moved, now), now.core);
         } else if (heard.completed()) {
@@ -261,6 +298,16 @@ private:
             report_failure(moved, heard, now);
         }
         store_.remove(moved);
+    }
+
+    VIGIL_INLINE void warn([[maybe_unused]] attempt& moved, [[maybe_unused]] turn<Rule>& now) {
+        if constexpr (rule_plan::warns) {
+            reached_names<typename rule_plan::warning_names> reached;
+            running_.root().waits(moved.state, reached, root_context<false>(moved.bound, now));
+            const std::uint64_t fresh = reached.bits & ~moved.warned;
+            moved.warned |= fresh;
+            if (fresh != 0) running_.report_warnings(moved.bound, now.core, detached(now.key()), fresh);
+        }
     }
 
     void report_failure(attempt& failed, outcome heard, turn<Rule>& now) {
@@ -285,6 +332,7 @@ private:
         attempt& copy = store_.create(original.opened);
         copy.state = original.state;
         copy.bound = original.bound;
+        copy.warned = original.warned;
         copy.family.split = ++splits_;
         now.resuming_split = true;
         const outcome heard = running_.root().on_input(copy.state, instant{}, root_context<false>(copy.bound, now));
@@ -325,6 +373,7 @@ private:
             admit(fresh, owner, home);
             if (follows_its_elder(fresh)) return store_.remove(fresh);
             store_.template file<true>(fresh, *home, wanted, now.core);
+            warn(fresh, now);
         }
     }
 

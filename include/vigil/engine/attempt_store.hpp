@@ -35,9 +35,10 @@ class attempt_store<Rule, types<Steps...>> {
 
     static constexpr bool has_timers = rule_plan::timers != 0;
 
-    // Only a trace, or a policy that drops a key's attempts, needs to list them.
-    static constexpr bool has_siblings =
-        rule_plan::is_traced || Rule::policy == overlap::skip_past_match || Rule::policy == overlap::newest_only;
+    // Only a trace, or a lifecycle or policy that drops a key's attempts, needs to list them.
+    static constexpr bool has_siblings = rule_plan::is_traced || rule_plan::has_lifecycle ||
+                                         Rule::policy == overlap::skip_past_match ||
+                                         Rule::policy == overlap::newest_only;
 
     struct waiting_lists : local_part<Steps, !is_shared<Steps>>... {
         std::uint32_t count = 0;
@@ -65,6 +66,7 @@ public:
         };
         [[no_unique_address]] only_if<rule_plan::splits, lineage> family;
         [[no_unique_address]] only_if<Rule::policy == overlap::newest_only, arrival_number> last_bound{};
+        [[no_unique_address]] only_if<rule_plan::warns, std::uint64_t> warned{};  // a bit for each warning name
 
         age rank() const {
             if constexpr (rule_plan::splits) {
@@ -108,14 +110,19 @@ public:
         home.attempts.for_each([&](list_hook& hook) { visit(from_sibling(hook)); });
     }
 
-    // Slow; oldest first.
-    void for_each(const auto& visit) const {
-        std::vector<std::pair<age, attempt*>> all;
-        attempts_.for_each([&](attempt& each) {
-            if (each.home != nullptr) all.emplace_back(each.rank(), &each);
-        });
-        std::sort(all.begin(), all.end());
-        for (const auto& each : all) visit(*each.second);
+    static void find_in(partition& home, candidates<attempt>& found) {
+        for_each_in(home, [&](attempt& each) { found.add(each); });
+    }
+
+    // Slow.
+    void find_all(candidates<attempt>& found) const {
+        if constexpr (has_siblings) {
+            partitions_.for_each([&](partition& home) { find_in(home, found); });
+        } else if (size_ != 0) {
+            attempts_.for_each([&](attempt& each) {
+                if (each.home != nullptr) found.add(each);
+            });
+        }
     }
 
     // A created attempt is either discarded, or admitted and later removed.

@@ -57,32 +57,37 @@ public:
         core().conclude();
     }
 
+    // Ends every instance, and makes the reports that are being held: the last call before a host shuts down.
+    void end_instances() {
+        refuse_in_callback("end_instances");
+        rules().end_instances(core());
+        core().conclude();
+    }
+
     // When advance_to next has something to do.
     std::optional<timestamp> next_deadline() const { return if_ever(rules().next_due()); }
 
     // Nothing until the first event or advance_to.
     std::optional<timestamp> now() const { return core().now != dawn ? std::optional{core().now} : std::nullopt; }
 
-    std::size_t pending_attempts() const {
-        return sum_over_rules([&](auto& rule) { return rule.pending(core().now); });
-    }
+    std::size_t pending_attempts() const { return rules().pending(core().now); }
 
     // Each rule counts its own keys, and the rows of its tables.
     std::size_t live_keys() const {
         if (!core().busy()) state_->tidy();
-        return sum_over_rules([&](auto& rule) { return rule.keys(core().now); });
+        return rules().keys(core().now);
     }
 
     std::vector<rule_statistics> statistics() const {
         if (!core().busy()) state_->tidy();
         std::vector<rule_statistics> list;
-        rules().for_each([&](auto& rule) { rule.list_statistics(core().now, list); });
+        rules().list_statistics(core().now, list);
         return list;
     }
 
     std::vector<pending_attempt> progress() const {
         std::vector<pending_attempt> list;
-        rules().for_each([&](auto& rule) { rule.list_pending(core(), list); });
+        rules().list_pending(core(), list);
         return list;
     }
 
@@ -98,8 +103,7 @@ public:
 
     // Makes room in each rule, so that no event pays for growth.
     void reserve(std::size_t attempts, std::size_t keys) {
-        if (core().busy())
-            raise(error{error_kind::invalid_rule, core().acting_rule(), "reserve cannot be called from a callback"});
+        refuse_in_callback("reserve");
         rules().reserve(attempts, keys);
     }
 
@@ -146,10 +150,8 @@ private:
         }
     }
 
-    std::size_t sum_over_rules(const auto& count) const {
-        std::size_t total = 0;
-        rules().for_each([&](auto& rule) { total += count(rule); });
-        return total;
+    void refuse_in_callback(std::string_view method) const {
+        validator{core().acting_rule()}.require(!core().busy(), method, "cannot be called from a callback");
     }
 
     // Behind a pointer, because its parts point at each other and the engine must be movable.

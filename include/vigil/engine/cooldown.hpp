@@ -1,44 +1,60 @@
-// The keys of a rule that have matched lately, and whose further matches are counted instead of reported.
+// The keys of a rule that have matched lately, and whose further matches are counted instead of acted on.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <vigil/core/key_table.hpp>
-#include <vigil/core/ring.hpp>
+#include <vigil/core/list.hpp>
 #include <vigil/core/time.hpp>
-#include <vigil/core/types.hpp>
 
 namespace vigil::detail {
 
 // Nothing happens when a cooldown ends, so it needs no timer.
 template <class Key>
 class cooling_keys {
-    using table = key_table<Key, nothing<>>;
+    struct spell : list_hook {
+        timestamp until = dawn;
+    };
+    using table = key_table<Key, spell>;
+    using row = typename table::row;
 
 public:
     std::uint64_t suppressed() const { return suppressed_; }
     std::size_t bytes() const { return keys_.bytes(); }
+    void reserve(std::size_t keys) { keys_.reserve(keys); }
 
-    // Returns whether the match is to be reported.
-    bool admit(coded<Key> key, timestamp now, std::chrono::nanoseconds length, block_pool& pool) {
+    // The end of the key's cooldown, if this match falls in one, and otherwise dawn.
+    VIGIL_INLINE timestamp suppress(coded<Key> key, timestamp now) {
+        const timestamp until = keys_.find(key).until;
+        return now < until ? (++suppressed_, until) : dawn;
+    }
+
+    void start(coded<Key> key, timestamp now, timestamp until) {
         expire(now);
-        if (!keys_.is_vacant(keys_.find(key))) return ++suppressed_, false;
-        ends_.push(pool, later_by(now, length), &keys_.insert(key));
-        return true;
+        row& cooling = keys_.find_or_insert(key);
+        if (cooling.list_hook::linked()) cooling.unlink();
+        cooling.until = until;
+        oldest_first_.push_back(cooling);
     }
 
     void expire(timestamp now) {
-        for (; !ends_.empty() && ends_.front().due <= now; ends_.pop()) keys_.erase(*ends_.front().row);
+        while (!oldest_first_.empty() && oldest().until <= now) erase(oldest());
     }
 
+    void forget(coded<Key> key) {
+        if (row& found = keys_.find(key); !keys_.is_vacant(found)) erase(found);
+    }
+    void forget_all() { expire(never); }
+
 private:
-    struct end {
-        timestamp due;
-        typename table::row* row;
-    };
+    row& oldest() const { return static_cast<row&>(oldest_first_.front()); }
+
+    void erase(row& cooled) {
+        cooled.unlink();
+        keys_.erase(cooled);
+    }
 
     table keys_;
-    ring<end> ends_;
+    hook_list oldest_first_;
     std::uint64_t suppressed_ = 0;
 };
 

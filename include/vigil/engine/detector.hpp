@@ -17,19 +17,17 @@ class detector : public runner_base {
     using shared = typename Rule::pattern_type::shared;
 
     static constexpr bool watches_views = rule_plan::watches_views;
+    static constexpr bool has_lifecycle = rule_plan::has_lifecycle;
+    static constexpr bool hears_reports = rule_plan::hears_reports;
     static constexpr bool can_share = rule_plan::can_share;
     static constexpr bool always_shares = can_share && requires { requires shared::always_usable; };
-
-    struct unused {
-        explicit unused(running_rule<Rule>&) {}
-    };
 
 public:
     using events = typename rule_plan::events;
     using loadable_events = typename rule_plan::loadable_events;
 
     explicit detector(Rule rule, const lodging& home = {}) : running_(std::move(rule), home) {
-        running_.tell([&](auto& observer) { observer.on_start(name()); });
+        running_.tell([&](auto& observer) { observer.on_start(running_.space); });
     }
     detector(const detector&) = delete;
     detector& operator=(const detector&) = delete;
@@ -43,14 +41,11 @@ public:
     template <class Event>
     VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
         let_go(core.now);
-        running_.views.template take<false>(event, core, note_change());
-        if constexpr (watches_views) running_.evaluate_watches(core);
-        running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_event(event, running_, attempts_, core); });
-        if constexpr (has<typename rule_plan::pattern_events, Event>) match(event, core);
-        running_.views.template take<true>(event, core, [](coded<key>) {});
-        if constexpr (watches_views) {
-            running_.watches.forget_changes();
-            core.wake_by(running_.views.next_due());
+        if constexpr (has_lifecycle) {
+            running_.life.admits(event, *this, core) ? detect(event, core) : running_.views.take_in_tables(event, core);
+            running_.life.settle(*this, core);
+        } else {
+            detect(event, core);
         }
     }
 
@@ -72,22 +67,65 @@ public:
             running_.evaluate_watches(core);
         }
         with_matcher([&](auto& matcher) VIGIL_INLINED { matcher.on_instant(core); });
-        if constexpr (watches_views) {
-            running_.watches.forget_changes();
-            running_.views.discard_closed();
-        }
+        if constexpr (hears_reports) running_.reports.on_instant(core);
+        if constexpr (has_lifecycle) running_.life.on_instant(core);
+        if constexpr (watches_views) running_.watches.forget_changes();
+        if constexpr (has_lifecycle) running_.life.settle(*this, core);
+        if constexpr (watches_views) running_.views.discard_closed();
     }
 
     VIGIL_INLINE timestamp next_due() {
-        const timestamp due = with_matcher([](auto& matcher) { return matcher.next_due(); });
-        return watches_views ? sooner(due, running_.views.next_due()) : due;
+        timestamp due = with_matcher([](auto& matcher) { return matcher.next_due(); });
+        if constexpr (watches_views) due = sooner(due, running_.views.next_due());
+        if constexpr (hears_reports) due = sooner(due, running_.reports.next_due());
+        if constexpr (has_lifecycle) due = sooner(due, running_.life.next_due());
+        return due;
+    }
+
+    void end_instances(engine_core& core) {
+        if constexpr (has_lifecycle || hears_reports) let_go(core.now);
+        if constexpr (has_lifecycle) {
+            running_.life.end_all(end_cause::host, *this, core);
+        } else if constexpr (hears_reports) {
+            running_.reports.close_all(core);
+            running_.reports.forget_all();
+        }
+    }
+
+    // The rule is about to go, so its attempts end even if it has no lifecycle.
+    void stop(engine_core& core) {
+        if constexpr (!has_lifecycle && (rule_plan::hears_failures || rule_plan::is_traced)) {
+            let_go(core.now);
+            end_all(core);
+        }
+        end_instances(core);
+    }
+
+    // Takes the values of another rule of this shape. The attempts stay, unless a count has changed under them.
+    void retune(Rule given, engine_core& core) {
+        let_go(core.now);
+        const bool resumes = can_resume_all(given.root, running_.root()) &&
+                             (!can_share || given.most_pending == running_.rule.most_pending);
+        if (!resumes) end_all(core);
+        running_.retune(std::move(given), core);
+        if (!resumes) remake(shared_, running_);
+        with_matcher([&](auto& matcher) { matcher.refile(core); });
+        if constexpr (has_lifecycle) running_.life.review(*this, core);
+    }
+
+    // For the lifecycle.
+    void end_key(coded<key> owner, engine_core& core) {
+        with_matcher([&](auto& matcher) { matcher.end_key(owner, core); });
+    }
+    void end_all(engine_core& core) {
+        with_matcher([&](auto& matcher) { matcher.end_all(core); });
     }
 
     // Frees what has lapsed without anyone needing to know.
     void tidy(timestamp now) {
         let_go(now);
         running_.views.tidy();
-        if constexpr (running_rule<Rule>::cools_down) running_.cooling.expire(now);
+        if constexpr (rule_plan::cools_down) running_.cooling.expire(now);
         with_matcher([&](auto& matcher) { matcher.tidy(now); });
     }
 
@@ -97,14 +135,17 @@ public:
 
     std::size_t keys(timestamp now) {
         return with_matcher([&](auto& matcher) {
-            if constexpr (size_of<typename rule_plan::view_reads> == 0) {
+            if constexpr (size_of<typename rule_plan::view_reads> == 0 && !has_lifecycle && !hears_reports) {
                 return matcher.keys(now);
             } else {
-                key_table<key, nothing<>> only_in_views;
-                const std::size_t table_rows = running_.views.visit_keys([&](coded<key> owner) {
-                    if (!matcher.has_key(owner, now)) only_in_views.find_or_insert(owner);
-                });
-                return matcher.keys(now) + only_in_views.size() + table_rows;
+                key_table<key, nothing<>> without_attempts;
+                const auto note = [&](coded<key> owner) {
+                    if (!matcher.has_key(owner, now)) without_attempts.find_or_insert(owner);
+                };
+                const std::size_t table_rows = running_.views.visit_keys(note);
+                if constexpr (has_lifecycle) running_.life.for_each_key(note);
+                if constexpr (hears_reports) running_.reports.for_each_key(note);
+                return matcher.keys(now) + without_attempts.size() + table_rows;
             }
         });
     }
@@ -113,9 +154,17 @@ public:
         const std::size_t stored = with_matcher([](auto& matcher) { return matcher.bytes(); });
         rule_statistics found{name(), pending(now), keys(now),
                               sizeof(detector) + running_.space.bytes() + running_.views.bytes() + stored};
-        if constexpr (running_rule<Rule>::cools_down) {
+        if constexpr (rule_plan::cools_down) {
             found.bytes += running_.cooling.bytes();
             found.suppressed = running_.cooling.suppressed();
+        }
+        if constexpr (hears_reports) {
+            found.bytes += running_.reports.bytes();
+            found.unreported = running_.reports.unreported();
+        }
+        if constexpr (has_lifecycle) {
+            found.bytes += running_.life.bytes();
+            found.refused_starts = running_.life.refused();
         }
         list.push_back(std::move(found));
     }
@@ -126,11 +175,25 @@ public:
 
     void reserve(std::size_t attempts, std::size_t keys) {
         running_.views.reserve(attempts, keys);
-        if constexpr (watches_views) running_.watches.reserve(keys);
+        running_.for_each_ledger([&](auto& ledger) { ledger.reserve(keys); });
+        if constexpr (has_lifecycle) running_.life.reserve(keys);
         with_matcher([&](auto& matcher) { matcher.reserve(attempts, keys); });
     }
 
 private:
+    template <class Event>
+    VIGIL_INLINE void detect(const Event& event, engine_core& core) {
+        running_.views.template take<false>(event, core, note_change());
+        if constexpr (watches_views) running_.evaluate_watches(core);
+        running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_event(event, running_, attempts_, core); });
+        if constexpr (has<typename rule_plan::pattern_events, Event>) match(event, core);
+        running_.views.template take<true>(event, core, [](coded<key>) {});
+        if constexpr (watches_views) {
+            running_.watches.forget_changes();
+            core.wake_by(running_.views.next_due());
+        }
+    }
+
     template <class Event>
     VIGIL_INLINE void match(const Event& event, engine_core& core) {
         if constexpr (can_share && !always_shares) {
@@ -173,8 +236,8 @@ private:
     }
 
     running_rule<Rule> running_;
-    std::conditional_t<can_share, shared_matcher<Rule, shared>, unused> shared_{running_};
-    std::conditional_t<always_shares, unused, attempt_matcher<Rule>> attempts_{running_};
+    [[no_unique_address]] if_used<can_share, shared_matcher<Rule, shared>> shared_{running_};
+    [[no_unique_address]] if_used<!always_shares, attempt_matcher<Rule>> attempts_{running_};
 };
 
 }  // namespace vigil::detail

@@ -11,18 +11,14 @@ namespace detail {
 
 template <class... Parts>
 struct fixed_parts : runner_group<Parts...> {
-    explicit fixed_parts(Parts... parts) : runner_group<Parts...>(lodging{}, std::move(parts)...) {}
+    explicit fixed_parts(Parts... parts) : runner_group<Parts...>({tuple<Parts...>{std::move(parts)...}}, lodging{}) {}
 
     template <class Event>
     void load(const Event& event, engine_core& core) {
         static_assert(
             for_type<Event, has<typename fixed_parts::loadable_events, Event>>,
             "no latest() or last(n) view takes this event type, so loading it would do nothing: push it instead.");
-        this->for_each([&](auto& runner) { runner.load(event, core); });
-    }
-
-    void reserve(std::size_t attempts, std::size_t keys) {
-        this->for_each([&](auto& runner) { runner.reserve(attempts, keys); });
+        runner_group<Parts...>::load(event, core);
     }
 
     template <class Part>

@@ -20,7 +20,7 @@ struct engine_state {
     template <class... Arguments>
     explicit engine_state(Arguments&&... arguments) : rules(std::forward<Arguments>(arguments)...) {
         core.finish = [this] { finish(); };
-        rules.for_each([&](auto& rule) { rule.on_join(core); });
+        rules.on_join(core);
     }
 
     template <class Event>
@@ -30,7 +30,7 @@ struct engine_state {
         } else {
             core.now = time;
         }
-        rules.dispatch(event, core);
+        rules.on_event(event, core);
     }
 
     // Does what callbacks asked for, and gives errors to the host's handler. Those with none are left to be raised.
@@ -47,7 +47,7 @@ struct engine_state {
 
     void tidy() {
         next_tidy = later_by(core.now, std::chrono::milliseconds{100});
-        rules.for_each([&](auto& rule) { rule.tidy(core.now); });
+        rules.tidy(core.now);
     }
 
 private:
@@ -70,7 +70,7 @@ private:
         timestamp due = core.now == dawn ? time : rules.next_due();
         for (; due <= time && due != never; due = rules.next_due()) {
             core.now = due;
-            rules.for_each([&](auto& rule) { rule.on_instant(core); });
+            rules.on_instant(core);
             if (core.unfinished) drain();
         }
         core.now = time;
@@ -81,16 +81,16 @@ private:
         for (rules.apply_changes(); !core.waiting.empty(); rules.apply_changes()) {
             const parcel next = core.waiting.take();
             core.depth = next.depth();
-            for_each_type<typename Rules::events>([&]<class Event> {
-                if (const Event* event = next.get_if<Event>()) dispatch_waiting(*event);
-            });
+            core.origin = next.origin();
+            next.visit<typename Rules::events>([&](const auto& event) { dispatch_waiting(event); });
         }
         core.depth = 0;
+        core.origin = nullptr;
     }
 
     template <class Event>
     [[gnu::noinline]] void dispatch_waiting(const Event& event) {
-        rules.dispatch(event, core);
+        rules.on_event(event, core);
     }
 
     void finish() {

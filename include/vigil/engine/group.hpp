@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <utility>
+#include <vigil/engine/composite.hpp>
 #include <vigil/engine/detector.hpp>
 
 namespace vigil::detail {
@@ -10,47 +11,72 @@ namespace vigil::detail {
 template <class Indexes, class... Parts>
 class indexed_group;
 
+template <class... Parts>
+using runner_group = indexed_group<std::index_sequence_for<Parts...>, Parts...>;
+
+// Several parts as one, which has no name.
+template <class... Parts>
+struct part_list {
+    using runner = runner_group<Parts...>;
+
+    tuple<Parts...> parts;
+
+    auto with_rules(const auto& change) const {
+        return mapped([&](const auto& part) { return map_rules(part, change); });
+    }
+    auto then(const auto& function) const {
+        return mapped([&](const auto& part) { return also_calling(part, function); });
+    }
+
+private:
+    auto mapped(const auto& change) const {
+        using result = part_list<decltype(change(std::declval<const Parts&>()))...>;
+        return hana::unpack(parts,
+                            [&](const Parts&... each) { return result{hana::make_basic_tuple(change(each)...)}; });
+    }
+};
+
 template <std::size_t... Is, class... Parts>
-class indexed_group<std::index_sequence<Is...>, Parts...> {
+class indexed_group<std::index_sequence<Is...>, Parts...> : public composite<runner_group<Parts...>> {
     template <std::size_t I, class Part>
     struct cell {
         cell(Part&& part, const lodging& home) : runner(std::move(part), home) {}
         runner_of<Part> runner;
     };
     struct cells : cell<Is, Parts>... {
-        explicit cells([[maybe_unused]] const lodging& home, Parts&&... parts)
-            : cell<Is, Parts>(std::move(parts), home)... {}
+        cells([[maybe_unused]] tuple<Parts...>& parts, [[maybe_unused]] const lodging& home)
+            : cell<Is, Parts>(std::move(hana::at_c<Is>(parts)), home)... {}
     };
 
 public:
     using events = distinct<joined<typename runner_of<Parts>::events...>>;
     using loadable_events = distinct<joined<typename runner_of<Parts>::loadable_events...>>;
 
-    explicit indexed_group(const lodging& home, Parts... parts) : runners_(home, std::move(parts)...) {}
+    indexed_group(part_list<Parts...> given, const lodging& home) : runners_(given.parts, home) {}
+
+    template <std::size_t I>
+    VIGIL_INLINE auto& get() {
+        return static_cast<cell<I, nth<I, Parts...>>&>(runners_).runner;
+    }
 
     VIGIL_INLINE void for_each([[maybe_unused]] const auto& visit) {
         (visit(static_cast<cell<Is, Parts>&>(runners_).runner), ...);
     }
 
     template <class Event>
-    VIGIL_INLINE void dispatch(const Event& event, engine_core& core) {
+    VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
         for_each([&]<class Runner>(Runner& runner) VIGIL_INLINED {
             if constexpr (has<typename Runner::events, Event>) runner.on_event(event, core);
         });
     }
 
-    VIGIL_INLINE timestamp next_due() {
-        timestamp due = never;
-        for_each([&](auto& runner) VIGIL_INLINED { due = sooner(due, runner.next_due()); });
-        return due;
+    void retune(part_list<Parts...> given, engine_core& core) {
+        (get<Is>().retune(std::move(hana::at_c<Is>(given.parts)), core), ...);
     }
 
 private:
     cells runners_;
 };
-
-template <class... Parts>
-using runner_group = indexed_group<std::index_sequence_for<Parts...>, Parts...>;
 
 // A part that is refused gives way to an idle rule, so that its one error is not followed by a page of others.
 template <class Part>
@@ -69,5 +95,10 @@ auto checked(Part given) {
 
 template <class Part>
 using checked_part = decltype(checked(std::declval<Part>()));
+
+template <class... Parts>
+part_list<checked_part<Parts>...> list_of_parts(Parts... parts) {
+    return {tuple<checked_part<Parts>...>{checked(std::move(parts))...}};
+}
 
 }  // namespace vigil::detail

@@ -2,7 +2,8 @@
 //
 // A part is a value with a `name` and a `runner`, which the engine makes from it and keeps at one address. It may also
 // have a `handle`, made from (runner&, engine_core&) by engine[part], and with_rules(fn), which maps the rules in it.
-// One that has then(fn) gives fn what it detects, as a rule gives it a match; that is all that the test kit needs.
+// One that has then(fn) gives fn what it detects, as a rule gives it a match; the test kit listens there, or
+// at also_calling(fn) if `then` does not hear everything.
 #pragma once
 
 #include <cstddef>
@@ -74,7 +75,9 @@ auto map_rules(const Part& part, const auto& change) {
 // The part with one more callback for whatever it detects.
 template <engine_part Part>
 auto also_calling(const Part& part, const auto& function) {
-    if constexpr (requires { part.then(function); }) {
+    if constexpr (requires { part.also_calling(function); }) {
+        return part.also_calling(function);
+    } else if constexpr (requires { part.then(function); }) {
         return part.then(function);
     } else {
         return part;

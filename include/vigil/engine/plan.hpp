@@ -53,8 +53,38 @@ using view_reads_of_node = view_reads_of<typename Placed::node>;
 template <class Step>
 using input_of = typename Step::name::event;
 
-template <class Rule>
-struct plan {
+template <class Step>
+using as_input = types<input_of<Step>>;
+
+// What the actions of a rule ask for between them.
+template <class Actions>
+struct action_plan;
+template <class... Actions>
+struct action_plan<types<Actions...>> {
+    using starters = joined<typename Actions::starters...>;
+    using enders = joined<typename Actions::enders...>;
+    using warning_names = distinct<joined<typename Actions::warns_at...>>;
+    using watched_by_actions = joined<std::conditional_t<Actions::watches_views, view_reads_of<Actions>, types<>>...>;
+
+    static constexpr bool hears_failures = (Actions::hears_failures || ...);
+    static constexpr bool hears_reports = (Actions::hears_reports || ...);
+    static constexpr bool has_lifecycle = (Actions::shapes_lifecycle || ...);
+    static constexpr bool enrols = (Actions::enrols || ...);
+    static constexpr bool is_traced = ((Actions::observes == attention::traces) || ...);
+    static constexpr bool cools_down = (is_kind<Actions, cooldown_action> || ...);
+    static constexpr bool has_match_quota = (std::is_same_v<Actions, match_quota> || ...);
+    static constexpr bool warns = size_of<warning_names> != 0;
+    static constexpr bool paces_reports =
+        ((std::is_same_v<Actions, report_count> || std::is_same_v<Actions, report_quota> ||
+          std::is_same_v<Actions, final_report> || is_kind<Actions, report_delay>) ||
+         ...);
+
+    // Whether the user hears of attempts that do not match, so that each must be kept on its own.
+    static constexpr bool follows_attempts = is_traced || warns || (has_lifecycle && hears_failures);
+};
+
+template <class Rule, class Asked = action_plan<typename Rule::action_types>>
+struct plan : Asked {
     using pattern_type = typename Rule::pattern_type;
     using fields = typename Rule::key_fields;
     using nodes = nodes_of<pattern_type>;
@@ -68,26 +98,18 @@ struct plan {
 
     static constexpr std::size_t timers = size_of<flat_map<nodes, timers_of>>;
     static constexpr bool splits = size_of<flat_map<nodes, splitters_of>> != 0;
-    static constexpr bool watches_views = size_of<watchers> != 0;
+    static constexpr bool watches_views = size_of<watchers> + size_of<typename Asked::watched_by_actions> != 0;
     static constexpr bool can_wait = size_of<listeners> != 0 || timers != 0;
 
-    static constexpr bool hears_failures = []<class... Actions>(types<Actions...>*) {
-        return (Actions::hears_failures || ...);
-    }(static_cast<typename Rule::action_types*>(nullptr));
-
-    static constexpr bool is_traced = []<class... Actions>(types<Actions...>*) {
-        return ((Actions::observes == attention::traces) || ...);
-    }(static_cast<typename Rule::action_types*>(nullptr));
-
     // Whether all the attempts of a key may be held as one.
-    static constexpr bool can_share =
-        !std::is_void_v<typename pattern_type::shared> && size_of<typename Rule::broadcast_types> == 0 && !is_traced;
+    static constexpr bool can_share = !std::is_void_v<typename pattern_type::shared> &&
+                                      size_of<typename Rule::broadcast_types> == 0 && !Asked::follows_attempts;
 
     // Each event of a burst opens an attempt that then collects the same events as the one before. Under
     // skip_past_match it can never win once their states are equal, and dropping it keeps a burst linear.
-    static constexpr bool drops_followers = Rule::policy == overlap::skip_past_match && !hears_failures && !is_traced &&
-                                            !splits && size_of<flat_map<nodes, overlapping_openers_of>> != 0 &&
-                                            forgetful<pattern_type>;
+    static constexpr bool drops_followers =
+        Rule::policy == overlap::skip_past_match && !Asked::hears_failures && !Asked::follows_attempts && !splits &&
+        size_of<flat_map<nodes, overlapping_openers_of>> != 0 && forgetful<pattern_type>;
 
     template <class Input>
     static constexpr bool is_broadcast = has<typename Rule::broadcast_types, Input>;
@@ -101,9 +123,13 @@ struct plan {
     using table_events = std::conditional_t<Read::view_type::window_type::timed, types<>, events_viewed_by<Read>>;
 
     using pattern_events = flat_map<inputs_of<pattern_type>, if_event>;
-    using events = distinct<joined<pattern_events, flat_map<view_reads, events_viewed_by>>>;
+    using lifecycle_events = flat_map<joined<typename Asked::starters, typename Asked::enders>, as_input>;
+    using events = distinct<joined<pattern_events, flat_map<view_reads, events_viewed_by>, lifecycle_events>>;
     using loadable_events = flat_map<view_reads, table_events>;
-    using keyed_events = distinct<joined<flat_map<pattern_events, if_keyed>, flat_map<view_reads, keyed_view_events>>>;
+
+    // Those that start an instance by themselves, when no start_on says otherwise.
+    using own_events = joined<flat_map<pattern_events, if_keyed>, flat_map<view_reads, keyed_view_events>>;
+    using keyed_events = distinct<joined<own_events, flat_map<lifecycle_events, if_keyed>>>;
 
     // Two steps of one type may hold different thresholds, so only a step that is unique is tested ahead or indexed.
     template <class Step>
@@ -164,8 +190,11 @@ struct rule_checker<Rule, types<Fields...>> {
     using as_watcher = flat_map<typename Placed::node::watched_reads, as_watched>;
 
     using misuses =
-        joined<flat_map<typename rule_plan::openers, as_opener>, flat_map<typename rule_plan::keyed_events, as_keyed>,
-               flat_map<typename rule_plan::watchers, as_watcher>>;
+        joined<flat_map<joined<typename rule_plan::openers, typename rule_plan::starters>, as_opener>,
+               flat_map<typename rule_plan::keyed_events, as_keyed>, flat_map<typename rule_plan::watchers, as_watcher>,
+               flat_map<typename rule_plan::watched_by_actions, as_watched>,
+               types_if<rule_plan::paces_reports && !rule_plan::hears_reports,
+                        misuse::nobody_hears_reports<label_of<typename Rule::pattern_type>>>>;
 };
 
 }  // namespace vigil::detail

@@ -13,8 +13,19 @@ struct rule_statistics {
     std::string rule;
     std::size_t pending_attempts = 0;
     std::size_t live_keys = 0;
-    std::size_t bytes = 0;         // that the rule holds or keeps for reuse, apart from what events themselves own
-    std::uint64_t suppressed = 0;  // matches that a cooldown kept back
+    std::size_t bytes = 0;             // that the rule holds or keeps for reuse, apart from what events themselves own
+    std::uint64_t suppressed = 0;      // matches that a cooldown kept back
+    std::uint64_t unreported = 0;      // matches that no report has stood for yet
+    std::uint64_t refused_starts = 0;  // by max_instances
+
+    // All but the keys, which two rules may have in common.
+    void add_counts(const rule_statistics& other) {
+        pending_attempts += other.pending_attempts;
+        bytes += other.bytes;
+        suppressed += other.suppressed;
+        unreported += other.unreported;
+        refused_starts += other.refused_starts;
+    }
 };
 
 struct pending_attempt {
@@ -24,6 +35,7 @@ struct pending_attempt {
     std::size_t done = 0;     // steps that have an event; for a rule that is one count_in_window, events
     std::size_t needed = 0;
     std::optional<timestamp> deadline;
+    std::string instance{};  // in a scenario
 };
 
 }  // namespace vigil

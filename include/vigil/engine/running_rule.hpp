@@ -3,7 +3,9 @@
 
 #include <optional>
 #include <vigil/engine/cooldown.hpp>
+#include <vigil/engine/lifecycle.hpp>
 #include <vigil/engine/plan.hpp>
+#include <vigil/engine/report_desk.hpp>
 #include <vigil/engine/watch_list.hpp>
 #include <vigil/rule/failure.hpp>
 
@@ -25,6 +27,7 @@ struct rule_host {
     VIGIL_INLINE timestamp now() const { return core.now; }
     VIGIL_INLINE const key_type& key() const { return *owner; }
     std::string_view rule_name() const { return running.space.name; }
+    std::string_view instance() const { return running.space.instance; }
     VIGIL_INLINE const auto& views() const { return running.views; }
     VIGIL_INLINE block_pool& pool() const { return running.space.pool; }
 
@@ -48,6 +51,15 @@ struct rule_host {
     static constexpr bool has_screened = false;
 };
 
+// Stands in for a feature that the rule does not use.
+template <class Tag>
+struct unused {
+    explicit unused(const auto&) {}
+};
+
+template <bool Used, class Feature>
+using if_used = std::conditional_t<Used, Feature, unused<Feature>>;
+
 template <class Rule>
 struct running_rule {
     using rule_plan = plan<Rule>;
@@ -55,27 +67,79 @@ struct running_rule {
     using host = rule_host<Rule>;
     using pattern_type = typename Rule::pattern_type;
 
-    static constexpr bool cools_down = has<typename Rule::action_types, cooldown_action>;
+    using settings = typename Rule::action_types;
 
     workspace space;  // first, because everything else draws on its pool
     Rule rule;
     keying_of<Rule> keys;
-    view_set<typename rule_plan::view_reads, keying_of<Rule>> views;
-    only_if<rule_plan::watches_views, watch_list<key>> watches;
-    only_if<cools_down, cooling_keys<key>> cooling;
+    view_set<typename rule_plan::view_reads, keying_of<Rule>, rule_plan::has_lifecycle> views;
+    [[no_unique_address]] only_if<rule_plan::watches_views, watch_list<key>> watches;
+    [[no_unique_address]] only_if<rule_plan::cools_down, cooling_keys<key>> cooling;
+    [[no_unique_address]] if_used<rule_plan::hears_reports, report_desk<Rule>> reports{*this};
+    [[no_unique_address]] if_used<rule_plan::has_lifecycle, lifecycle<Rule>> life{*this};
     bool silenced = false;  // it was removed from inside a callback
 
     running_rule(Rule given, const lodging& home) : space(given.name, home), rule(std::move(given)) {
-        const auto include_views = [&](const auto& holder) {
-            for_each_leaf_of(holder, [&]<class Leaf>(const Leaf& each) {
-                if constexpr (reads_view<Leaf>) views.include(each, space);
-            });
-        };
-        if constexpr (size_of<typename rule_plan::view_reads> != 0) {
-            for_each_node(rule.root, [&](const auto& node, auto) { include_views(node); });
-            hana::for_each(rule.actions, include_views);
-            for_each_turning([&](const auto& node) { watch(node); });
+        for_each_view_read([&](const auto& read) { views.include(read, space); });
+        if constexpr (rule_plan::watches_views)
+            for_each_turning([&](const auto& condition) { watches.add_condition(&condition); });
+    }
+
+    // Takes another rule's values and callbacks. A view that they change starts empty.
+    void retune(Rule given, [[maybe_unused]] engine_core& core) {
+        remake(rule.root, std::move(given.root));
+        rule.most_pending = given.most_pending;
+        for_each_index<size_of<settings>>([&]<std::size_t I> {
+            auto& action = hana::at_c<I>(rule.actions);
+            if constexpr (std::remove_reference_t<decltype(action)>::observes == attention::none) {
+                remake(action, std::move(hana::at_c<I>(given.actions)));
+                action.on_join(rule, core);
+            }
+        });
+        views.retune([&](const auto& visit) { for_each_view_read(visit); }, space);
+        if constexpr (rule_plan::watches_views) {
+            watches.doubt_all();
+            evaluate_watches(core);
+            watches.forget_changes();
         }
+    }
+
+    template <class Setting>
+    const Setting& setting() const {
+        return hana::at_c<index_in<settings, Setting>>(rule.actions);
+    }
+    template <template <class...> class Kind>
+    const auto& setting() const {
+        return hana::at_c<index_of_kind<settings, Kind>>(rule.actions);
+    }
+
+    VIGIL_INLINE bool has_had_enough([[maybe_unused]] const key& owner) const {
+        if constexpr (rule_plan::has_match_quota) {
+            return life.has_had_enough(owner);
+        } else {
+            return false;
+        }
+    }
+
+    void close_reports([[maybe_unused]] engine_core& core) {
+        if constexpr (rule_plan::hears_reports) reports.close_all(core);
+    }
+
+    // Calls `visit` with each part that holds something by the rule's key, attempts and views apart.
+    void for_each_ledger([[maybe_unused]] const auto& visit) {
+        if constexpr (rule_plan::watches_views) visit(watches);
+        if constexpr (rule_plan::cools_down) visit(cooling);
+        if constexpr (rule_plan::hears_reports) visit(reports);
+    }
+
+    void forget(coded<key> owner) {
+        views.forget(owner);
+        for_each_ledger([&](auto& ledger) { ledger.forget(owner); });
+    }
+
+    void forget_all() {
+        views.forget_all();
+        for_each_ledger([](auto& ledger) { ledger.forget_all(); });
     }
 
     const pattern_type& root() const { return rule.root; }
@@ -109,8 +173,8 @@ struct running_rule {
             frame<types<>> unbound;
             std::uint64_t truths = 0;
             int bit = 0;
-            for_each_turning([&](const auto& node) {
-                truths |= std::uint64_t{root_context<false>(unbound, asking).holds(node.condition)} << bit++;
+            for_each_turning([&](const auto& condition) {
+                truths |= std::uint64_t{root_context<false>(unbound, asking).holds(condition)} << bit++;
             });
             return truths;
         });
@@ -119,14 +183,30 @@ struct running_rule {
     // It takes the parts of a host, so that the caller's can stay in registers.
     template <class Frame>
     [[gnu::noinline]] void report_match(const Frame& bound, engine_core& core, const key& owner, view_sight sight) {
-        if constexpr (cools_down) {
-            const auto length = hana::at_c<index_in<typename Rule::action_types, cooldown_action>>(rule.actions).length;
-            if (!cooling.admit({owner}, core.now, length, space.pool)) return;
+        if constexpr (rule_plan::has_lifecycle) life.count_match({owner});
+        const auto [acted_on, cooled] = cool_down(owner, core);
+        if (acted_on) {
+            using names = scope<layer<typename pattern_type::binds>, frame_chain<const Frame>>;
+            const host at{*this, core, &owner, sight};
+            const match<names, host> found{{{bound}}, at};
+            act(core, [&](auto& action) { action.on_match(found, core); });
         }
-        using names = scope<layer<typename pattern_type::binds>, frame_chain<const Frame>>;
-        const host at{*this, core, &owner, sight};
-        const match<names, host> found{{{bound}}, at};
-        act(core, [&](auto& action) { action.on_match(found, core); });
+        if constexpr (rule_plan::hears_reports) reports.take(bound, {owner}, acted_on, cooled, core);
+    }
+
+    // `reached` has a bit for each of the rule's warning names.
+    template <class Frame>
+    [[gnu::noinline]] void report_warnings(const Frame& bound, engine_core& core, const key& owner,
+                                           std::uint64_t reached) {
+        const host at{*this, core, &owner};
+        act(core, [&]<class Action>([[maybe_unused]] Action& action) {
+            if constexpr (is_kind<Action, warning_action>) {
+                using name = front_of<typename Action::warns_at>;
+                using names = scope<layer<binds_at<pattern_type, name>>, frame_chain<const Frame>>;
+                if ((reached >> index_in<typename rule_plan::warning_names, name> & 1U) != 0)
+                    action.on_warning(match<names, host>{{{bound}}, at}, core);
+            }
+        });
     }
 
     template <class Frame>
@@ -135,7 +215,7 @@ struct running_rule {
         const host at{*this, core, &owner};
         using visible = binds_on_failure<pattern_type>;
         const failure<scope<layer<visible>, frame_chain<const Frame>>, host> failed{{{bound}}, at, why, waiting_for};
-        act(core, [&](auto& action) { action.on_failure(failed); });
+        act(core, [&](auto& action) { action.on_failure(failed, core); });
     }
 
     [[gnu::cold, gnu::noinline]] void report_limit(engine_core& core) const {
@@ -145,24 +225,52 @@ struct running_rule {
                               rule.most_pending));
     }
 
-private:
-    void watch(const auto& node) { watches.add_condition(&node); }
-
-    // The conditions that open something when they turn true.
-    void for_each_turning(const auto& visit) const {
-        for_each_node(rule.root, [&]<class Node, class Place>(const Node& node, Place) {
-            if constexpr (Node::watches_views && Place::is(role::may_open)) {
-                if constexpr (Node::opens_on_turning) visit(node);
-            }
-        });
-    }
-
     // Not VIGIL_INLINE, nor through guard(): that would force all that the user's callback calls into it.
     void act(engine_core& core, const auto& call) {
         const acting_scope scope{core, space.name};
+        if constexpr (has<settings, exposure>) core.exposes = true;
         hana::for_each(rule.actions, [&](auto& action) {
             if (!silenced)
                 attempt_to([&] { call(action); }, [&] { core.note_exception(error_kind::callback_threw, space.name); });
+        });
+        if constexpr (has<settings, exposure>) core.exposes = false;
+    }
+
+private:
+    // Whether a match is to be acted on, and when the key's cooldown ends.
+    VIGIL_INLINE std::pair<bool, timestamp> cool_down([[maybe_unused]] const key& owner,
+                                                      [[maybe_unused]] engine_core& core) {
+        timestamp until = dawn;
+        if constexpr (rule_plan::cools_down) {
+            const coded<key> hashed{owner};
+            if (until = cooling.suppress(hashed, core.now); until != dawn) return {false, until};
+            core.guard(space.name, [&] { until = setting<cooldown_action>().cooldown.next_after(core.now); });
+            cooling.start(hashed, core.now, until);
+        }
+        return {true, until};
+    }
+
+    void for_each_view_read([[maybe_unused]] const auto& visit) const {
+        if constexpr (size_of<typename rule_plan::view_reads> != 0) {
+            const auto visit_reads = [&](const auto& holder) {
+                for_each_leaf_of(holder, [&]<class Leaf>([[maybe_unused]] const Leaf& each) {
+                    if constexpr (reads_view<Leaf>) visit(each);
+                });
+            };
+            for_each_node(rule.root, [&](const auto& node, auto) { visit_reads(node); });
+            hana::for_each(rule.actions, visit_reads);
+        }
+    }
+
+    // The conditions that open an attempt, or end an instance, when they turn true.
+    void for_each_turning(const auto& visit) const {
+        for_each_node(rule.root, [&]<class Node, class Place>(const Node& node, Place) {
+            if constexpr (Node::watches_views && Place::is(role::may_open)) {
+                if constexpr (Node::opens_on_turning) visit(node.condition);
+            }
+        });
+        hana::for_each(rule.actions, [&]<class Action>([[maybe_unused]] const Action& action) {
+            if constexpr (Action::watches_views) visit(action.condition);
         });
     }
 };

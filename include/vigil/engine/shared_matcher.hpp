@@ -40,7 +40,7 @@ public:
             const bool opened =
                 shared_.take(*home, event, cx, [this, &core, of = &owner.key](const auto& bound) VIGIL_INLINED {
                     running_.report_match(bound, core, *of, view_sight::open);
-                    return Rule::policy == overlap::skip_past_match;
+                    return Rule::policy == overlap::skip_past_match || running_.has_had_enough(*of);
                 });
             running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_opened_shared(opened); });
             if (room_left_ < 0) [[unlikely]]
@@ -48,17 +48,26 @@ public:
         });
     }
 
+    void end_key(coded<key> owner, engine_core&) {
+        if (row* const found = rows_.find(owner)) found->clear();
+    }
+
+    void end_all(engine_core&) {
+        rows_.for_each([](const key&, row& each) { each.clear(); });
+    }
+
+    static void refile(engine_core&) {}
     static void on_instant(engine_core&) {}
     static timestamp next_due() { return never; }
 
-    std::size_t pending(timestamp now) const {
+    std::size_t pending(timestamp now) {
         std::size_t count = 0;
         rows_.for_each(
             [&](const key&, const row& each) { shared_.for_each_pending(each, now, [&](auto...) { ++count; }); });
         return count;
     }
 
-    std::size_t keys(timestamp now) const {
+    std::size_t keys(timestamp now) {
         std::size_t count = 0;
         rows_.for_each([&](const key&, const row& each) { count += shared_.is_idle(each, now) ? 0U : 1U; });
         return count;
@@ -72,14 +81,14 @@ public:
     std::size_t bytes() const { return rows_.bytes(); }
 
     // By key, and furthest first within one.
-    void list_pending(engine_core& core, std::vector<pending_attempt>& list) const {
+    void list_pending(engine_core& core, std::vector<pending_attempt>& list) {
         const auto start = std::ssize(list);
         rows_.for_each([&](const key& owner, const row& each) {
-            shared_.for_each_pending(
-                each, core.now, [&](std::string_view step, std::size_t done, std::size_t needed, timestamp due) {
-                    list.push_back(
-                        {running_.space.name, key_text(owner), std::string{step}, done, needed, if_ever(due)});
-                });
+            shared_.for_each_pending(each, core.now,
+                                     [&](std::string_view step, std::size_t done, std::size_t needed, timestamp due) {
+                                         list.push_back({running_.space.name, key_text(owner), std::string{step}, done,
+                                                         needed, if_ever(due), std::string{running_.space.instance}});
+                                     });
         });
         std::sort(list.begin() + start, list.end(), [](const pending_attempt& a, const pending_attempt& b) {
             return std::tie(a.key, b.done) < std::tie(b.key, a.done);

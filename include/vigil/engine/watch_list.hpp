@@ -57,12 +57,33 @@ public:
         changed_.clear();
     }
 
+    // These three are for between inputs.
+    void forget(coded<Key> key) {
+        if (auto& row = keys_.find(key); !keys_.is_vacant(row)) keys_.erase(row);
+    }
+
+    void forget_all() {
+        touch_all();
+        for (auto* row : changed_) row->unusual = 0;
+        forget_changes();
+    }
+
+    // The conditions have changed, so all that is remembered is to be evaluated again.
+    void doubt_all() {
+        touch_all();
+        on_empty_views_.reset();
+    }
+
     void reserve(std::size_t keys) {
         keys_.reserve(keys);
         changed_.reserve(keys);
     }
 
 private:
+    void touch_all() {
+        keys_.for_each([&](auto& row) { changed_.push_back(&row); });
+    }
+
     table keys_;
     std::vector<typename table::row*> changed_;
     std::vector<const void*> conditions_;

@@ -15,6 +15,7 @@ struct counters {
     std::uint64_t forbidden = 0;
     std::uint64_t errors = 0;
     std::uint64_t over_limit = 0;
+    std::uint64_t ended = 0;  // with their instance
 
     bool operator==(const counters&) const = default;
 };
@@ -34,15 +35,14 @@ struct counting_observer : action_base {
     void on_split(const auto&...) const { ++totals->attempts; }
     void on_match(const auto&, engine_core&) const { ++totals->matches; }
     void on_refused(const void*) const { ++totals->over_limit; }
-    static void on_start(const std::string&) {}
+    static void on_start(const workspace&) {}
     static void on_instant(timestamp) {}
     static void on_dropped(const auto&) {}
 
     void on_moved(const auto&, outcome heard, const auto&) const {
         if (!heard.reported()) return;
-        ++(heard.why() == cause::timed_out   ? totals->timed_out
-           : heard.why() == cause::forbidden ? totals->forbidden
-                                             : totals->errors);
+        const std::array by_cause{&totals->timed_out, &totals->forbidden, &totals->errors, &totals->ended};
+        ++*by_cause[static_cast<std::size_t>(heard.why())];
     }
 };
 

@@ -32,7 +32,17 @@ struct near_miss {
     double distance;     // from fitting; smaller is nearer
 };
 
-enum class ending : std::uint8_t { pending, matched, timed_out, forbidden, abandoned, dropped, over_limit, error };
+enum class ending : std::uint8_t {
+    pending,
+    matched,
+    timed_out,
+    forbidden,
+    abandoned,
+    dropped,
+    over_limit,
+    error,
+    instance_ended
+};
 
 struct attempt_story {
     std::string key;

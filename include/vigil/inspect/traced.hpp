@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <vigil/condition/shortfall.hpp>
 #include <vigil/engine/part.hpp>
 #include <vigil/engine/standing.hpp>
-#include <vigil/inspect/shortfall.hpp>
 #include <vigil/inspect/storyteller.hpp>
 
 namespace vigil::detail {
@@ -55,7 +55,9 @@ struct tracing_observer : action_base {
     std::shared_ptr<storyteller> teller{};
 
     // Each engine that runs the rule gets a story of its own.
-    void on_start(const std::string& rule) {
+    void on_start(const workspace& space) {
+        const std::string rule =
+            space.instance.empty() ? space.name : fmt::format("{} in {}", space.name, space.instance);
         teller = std::make_shared<storyteller>(whole->rules.emplace_back(inspect::rule_story{rule, text, {}, {}, {}}));
     }
 
@@ -108,7 +110,8 @@ private:
     static inspect::ending ending_of(outcome heard) {
         using enum inspect::ending;
         if (!heard.reported()) return heard.completed() ? matched : abandoned;
-        return heard.why() == cause::timed_out ? timed_out : heard.why() == cause::forbidden ? forbidden : error;
+        constexpr std::array by_cause{timed_out, forbidden, error, instance_ended};
+        return by_cause[static_cast<std::size_t>(heard.why())];
     }
 
     template <class Rule>

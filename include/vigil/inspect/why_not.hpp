@@ -47,6 +47,8 @@ inline std::string ending_line(const inspect::rule_story& rule, const inspect::a
             return fmt::format("dropped by the rule's policy at {}{}", when, waiting);
         case over_limit:
             return "not opened: the rule was at its limit";
+        case instance_ended:
+            return fmt::format("ended with its instance at {}{}", when, waiting);
         case error:
             break;
     }

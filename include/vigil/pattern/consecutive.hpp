@@ -178,15 +178,19 @@ public:
         }
     }
 
+    bool can_resume(const consecutive_pattern& old) const { return rounds == old.rounds; }
+
     template <class Agenda>
     void waits([[maybe_unused]] const state& s, Agenda& agenda, const auto& cx) const {
         overhear<events>(agenda, cx);
         if constexpr (requires { Agenda::wants_every_step; }) {
             const path unstarted;
-            const path& furthest = s.paths.empty() ? unstarted : s.paths[0];
+            const std::span<const path> readings = s.paths.empty() ? std::span{&unstarted, 1} : s.paths.view();
             for_each_index<choice_count>([&]<std::size_t C> {
-                if (can_reach(furthest, step_of[C]))
-                    agenda.listen(this->template part<C>(), cx.template part<C>(*this, furthest.bound));
+                const auto found =
+                    std::ranges::find_if(readings, [&](const path& each) { return can_reach(each, step_of[C]); });
+                if (found != readings.end())
+                    agenda.listen(this->template part<C>(), cx.template part<C>(*this, found->bound));
             });
         }
     }

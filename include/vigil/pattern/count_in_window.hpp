@@ -44,6 +44,14 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
         valid.require(needed > 0 && needed <= most_needed, spelling, "needs a count from 1 to 100,000,000");
     }
 
+    // A window's deadlines must stay in order.
+    bool can_resume(const count_pattern& old) const {
+        if constexpr (timetable<Span>) {
+            if (this->span != old.span) return false;
+        }
+        return needed == old.needed;
+    }
+
     std::string describe() const {
         return fmt::format("{}({}, {}, {})", spelling, needed, this->span.describe(), this->part().describe());
     }

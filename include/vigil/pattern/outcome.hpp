@@ -1,6 +1,8 @@
 // What a pattern answers when it is started or given an input.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <type_traits>
@@ -12,10 +14,12 @@ enum class cause : std::uint8_t {
     timed_out,  // a within ran out
     forbidden,  // the forbidden pattern of an unless or not_within occurred
     error,      // the attempt could not go on; the error handler is told why
+    ended,      // its instance ended
 };
 
 constexpr std::string_view to_string(cause why) {
-    return why == cause::timed_out ? "timed out" : why == cause::forbidden ? "forbidden" : "error";
+    constexpr std::array<std::string_view, 4> names{"timed out", "forbidden", "error", "ended"};
+    return names[static_cast<std::size_t>(why)];
 }
 
 namespace detail {

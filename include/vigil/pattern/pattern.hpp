@@ -88,6 +88,9 @@ struct pattern_base : pattern_tag {
     template <class Place>
     void validate(const validator&) const {}
 
+    // Whether a state made under other values still makes sense under these.
+    static bool can_resume(const Self& /*old*/) { return true; }
+
     template <class Span>
     [[nodiscard]] constexpr auto within(Span span) const {
         return within_pattern<Self, span_for<Span>>{self(), as_span(std::move(span))};

@@ -20,6 +20,8 @@ struct round_limits {
     constexpr std::int64_t one_more(std::int64_t rounds) const {
         return most == unlimited && rounds >= least && rounds > 0 ? rounds : rounds + 1;
     }
+
+    bool operator==(const round_limits&) const = default;
 };
 
 // Which counts were written, since some places need a minimum and allow no maximum.
@@ -72,6 +74,8 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
 
     constexpr repeat_pattern(Round round, round_limits given)
         : pattern_base<repeat_pattern, Round>(std::move(round)), rounds(given) {}
+
+    bool can_resume(const repeat_pattern& old) const { return rounds == old.rounds; }
 
     [[nodiscard]] constexpr auto at_least(std::integral auto count) const
         requires(!once)

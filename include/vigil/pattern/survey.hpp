@@ -33,6 +33,14 @@ void for_each_node(const Pattern& root, const auto& visit) {
     });
 }
 
+template <class Pattern>
+bool can_resume_all(const Pattern& root, const Pattern& old) {
+    bool can = root.can_resume(old);
+    for_each_index<size_of<typename Pattern::part_types>>(
+        [&]<std::size_t I> { can = can && can_resume_all(root.template part<I>(), old.template part<I>()); });
+    return can;
+}
+
 template <class Node, class Pattern>
 inline constexpr std::size_t occurrences = []<class... Parts>(types<Parts...>*) {
     return (std::size_t{std::is_same_v<Node, Pattern>} + ... + occurrences<Node, Parts>);

@@ -1,4 +1,4 @@
-// What a rule does with its matches and failures: then, otherwise, emit and keep.
+// What a rule does with its matches and failures: then, otherwise, emit and keep. Its other settings are actions too.
 #pragma once
 
 #include <cstdint>
@@ -25,12 +25,57 @@ concept event_range = !stamped<std::remove_cvref_t<T>> && requires(T& range) {
     std::ranges::end(range);
 };
 
+template <class Emitted>
+void post_each(Emitted&& emitted, engine_core& core) {
+    using plain = std::remove_cvref_t<Emitted>;
+    if constexpr (is_optional<plain>) {
+        if (emitted) post_each(*std::forward<Emitted>(emitted), core);
+    } else if constexpr (is_variant<plain>) {
+        std::visit([&](const auto& event) { post_each(event, core); }, emitted);
+    } else if constexpr (event_range<Emitted>) {
+        for (const auto& each : emitted) post_each(each, core);
+    } else {
+        core.emit(std::forward<Emitted>(emitted));
+    }
+}
+
+// A callback whose result is emitted.
+template <class Function>
+struct emitter {
+    Function function;
+
+    template <class... Arguments>
+        requires std::is_invocable_v<Function&, const Arguments&...>
+    decltype(auto) operator()(const Arguments&... arguments) {
+        static_assert(
+            !std::is_void_v<std::invoke_result_t<Function&, const Arguments&...>>,
+            "emit needs a callable that turns the match into an event, an optional one or a range: return one.");
+        return std::invoke(function, arguments...);
+    }
+};
+
+template <class Function, class... Arguments>
+concept takes = std::is_invocable_v<Function&, const Arguments&...>;
+
 // Rules are values, so a callback that cannot be copied is shared by the copies.
 template <class Function>
 class callback {
 public:
     explicit callback(Function function) : held_(hold(std::move(function))) {}
 
+    // Arguments that it does not take are for the caller to refuse.
+    template <class... Arguments>
+    void call([[maybe_unused]] engine_core& core, [[maybe_unused]] const Arguments&... arguments) {
+        if constexpr (takes<Function, Arguments...>) {
+            if constexpr (is_kind<Function, emitter> && !std::is_void_v<decltype(std::invoke(get(), arguments...))>) {
+                post_each(get()(arguments...), core);
+            } else {
+                std::invoke(get(), arguments...);
+            }
+        }
+    }
+
+private:
     Function& get() {
         if constexpr (std::copy_constructible<Function>) {
             return held_;
@@ -39,7 +84,6 @@ public:
         }
     }
 
-private:
     static auto hold(Function&& function) {
         if constexpr (std::copy_constructible<Function>) {
             return std::move(function);
@@ -58,10 +102,20 @@ enum class attention : std::uint8_t { none, counts, traces };
 struct action_base {
     static constexpr attention observes = attention::none;
     static constexpr bool hears_failures = false;
+    static constexpr bool hears_reports = false;
+    static constexpr bool shapes_lifecycle = false;
+    static constexpr bool enrols = false;
+    static constexpr bool watches_views = false;
+
+    using starters = types<>;
+    using enders = types<>;
+    using warns_at = types<>;
 
     static void on_join(const auto& /*rule*/, engine_core&) {}
     static void on_match(const auto&, engine_core&) {}
-    static void on_failure(const auto&) {}
+    static void on_failure(const auto&, engine_core&) {}
+    static void on_report(const auto&, engine_core&) {}
+    static void on_end(const auto&, engine_core&) {}
     static constexpr tuple<> expressions() { return {}; }
 };
 
@@ -70,10 +124,10 @@ struct then_action : action_base {
     callback<Function> function;
 
     template <class Match>
-    void on_match(const Match& found, engine_core&) {
-        static_assert(std::is_invocable_v<Function&, const Match&>,
+    void on_match(const Match& found, engine_core& core) {
+        static_assert(takes<Function, Match>,
                       "then needs a callable that takes the match: write [](const auto& m) { ... }.");
-        if constexpr (std::is_invocable_v<Function&, const Match&>) std::invoke(function.get(), found);
+        function.call(core, found);
     }
 };
 
@@ -84,51 +138,20 @@ struct otherwise_action : action_base {
     callback<Function> function;
 
     template <class Failure>
-    void on_failure(const Failure& failed) {
-        if constexpr (std::is_invocable_v<Function&, const Failure&>) {
-            std::invoke(function.get(), failed);
+    void on_failure(const Failure& failed, engine_core& core) {
+        if constexpr (takes<Function, Failure>) {
+            function.call(core, failed);
         } else {
-            constexpr bool takes_cause = std::is_invocable_v<Function&, const Failure&, decltype(failed.cause())>;
             static_assert(
-                takes_cause,
+                takes<Function, Failure, decltype(failed.cause())>,
                 "otherwise needs a callable that takes the attempt: write [](const auto& m, cause why) { ... }.");
-            if constexpr (takes_cause) std::invoke(function.get(), failed, failed.cause());
+            function.call(core, failed, failed.cause());
         }
     }
 };
 
-template <class Emitted>
-void post_each(Emitted&& emitted, engine_core& core) {
-    using plain = std::remove_cvref_t<Emitted>;
-    if constexpr (is_optional<plain>) {
-        if (emitted) post_each(*std::forward<Emitted>(emitted), core);
-    } else if constexpr (is_variant<plain>) {
-        std::visit([&](const auto& event) { post_each(event, core); }, emitted);
-    } else if constexpr (event_range<Emitted>) {
-        for (const auto& each : emitted) post_each(each, core);
-    } else {
-        core.emit(std::forward<Emitted>(emitted));
-    }
-}
-
-template <class Function>
-struct emit_action : action_base {
-    callback<Function> function;
-
-    template <class Match>
-    void on_match(const Match& found, engine_core& core) {
-        constexpr bool makes_events =
-            requires { requires !std::is_void_v<std::invoke_result_t<Function&, const Match&>>; };
-        static_assert(
-            makes_events,
-            "emit needs a callable that turns the match into an event, an optional one or a range: return one.");
-        if constexpr (makes_events) post_each(std::invoke(function.get(), found), core);
-    }
-};
-
-struct cooldown_action : action_base {
-    std::chrono::nanoseconds length;
-};
+// What the rule emits is seen outside its stack too.
+struct exposure : action_base {};
 
 template <class... Expressions>
 struct keep_action : action_base {
@@ -138,3 +161,13 @@ struct keep_action : action_base {
 };
 
 }  // namespace vigil::detail
+
+namespace vigil {
+
+// For any callback of a rule: what `function` returns is emitted, as it is by emit.
+template <class Function>
+[[nodiscard]] detail::emitter<Function> emitting(Function function) {
+    return {std::move(function)};
+}
+
+}  // namespace vigil

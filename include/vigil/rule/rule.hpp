@@ -7,6 +7,9 @@
 #include <utility>
 #include <vigil/rule/actions.hpp>
 #include <vigil/rule/checks.hpp>
+#include <vigil/rule/lifecycle.hpp>
+#include <vigil/rule/report.hpp>
+#include <vigil/rule/warning.hpp>
 
 namespace vigil {
 namespace detail {
@@ -47,19 +50,7 @@ struct [[nodiscard]] basic_rule {
     auto newest_only() const { return with_policy<overlap::newest_only>(); }
     auto oldest_first() const { return with_policy<overlap::oldest_first>(); }
 
-    basic_rule limit(std::integral auto attempts) const {
-        validator{name}.require(attempts > 0, "limit", "needs a positive count");
-        return {name, root, actions, static_cast<std::size_t>(attempts)};
-    }
-
-    // After a match, the key's further matches for this long are counted instead of reported.
-    template <class Rep, class Period>
-    auto cooldown(std::chrono::duration<Rep, Period> length) const {
-        static_assert(!has<action_types, cooldown_action>, "a rule has one cooldown: keep the one that you mean.");
-        const cooldown_action added{{}, to_nanoseconds(length)};
-        fixed_span{added.length}.validate(validator{name}, "cooldown");
-        return with_action(added);
-    }
+    basic_rule limit(std::integral auto attempts) const { return {name, root, actions, positive(attempts, "limit")}; }
 
     template <class Function>
     auto then(Function function) const {
@@ -73,7 +64,105 @@ struct [[nodiscard]] basic_rule {
 
     template <class Function>
     auto emit(Function function) const {
-        return with_action(emit_action<Function>{{}, callback{std::move(function)}});
+        return then(emitting(std::move(function)));
+    }
+
+    // In a stack, what the rule emits is seen outside as well as by the level above.
+    auto exposed() const { return with_setting(exposure{}); }
+
+    template <named Step, class Function>
+    auto warn_at(const Step&, Function function) const {
+        static_assert(
+            in_step < Step::name::text, size_of<places_waiting_at<Pattern, typename Step::name>> != 0 >,
+            "no attempt ever waits at this step: give warn_at a step of the pattern that follows the opening one.");
+        return with_action(warning_action<typename Step::name, Function>{{}, callback{std::move(function)}});
+    }
+
+    // Lifecycle: an instance of the rule for a key starts and ends. Of several ends, the first to come counts.
+
+    template <class Step>
+    auto start_on(Step step) const {
+        return with_action(start_on_action<Step>{{}, lone(std::move(step))});
+    }
+
+    template <class Step>
+    auto end_on(Step step) const {
+        return with_action(end_on_action<Step>{{}, lone(std::move(step))});
+    }
+
+    auto end_after(std::integral auto matches) const {
+        return with_setting(match_quota{{}, positive(matches, "end_after")});
+    }
+
+    template <clock_span Span>
+    auto end_after(Span span) const {
+        return with_setting(lifespan_action<span_for<Span>>{{}, valid(std::move(span), "end_after")});
+    }
+
+    template <class Duration>
+    auto end_at(std::chrono::sys_time<Duration> time) const {
+        return with_action(period_action<time_before>{{}, {to_timestamp(time)}, end_cause::time_up});
+    }
+
+    template <timetable Schedule>
+    auto end_at(Schedule schedule) const {
+        return with_action(cut_action<span_for<Schedule>>{{}, valid(std::move(schedule), "end_at")});
+    }
+
+    template <class View>
+    auto end_when_empty(const View& view) const {
+        static_assert(View::window_type::timed && !View::is_earlier,
+                      "only a view with last(d) or batch(d), and without earlier(), empties: give it one of those.");
+        emptied_action<decltype(view.count() == 0)> emptied{{}, view.count() == 0};
+        validate_expressions(emptied, validator{name});
+        return with_action(std::move(emptied));
+    }
+
+    // The rule is off outside the period, and its instances end when the period does.
+    template <periodic Period>
+    auto during(Period period) const {
+        return with_action(period_action<Period>{{}, std::move(period), end_cause::period_over});
+    }
+
+    auto max_instances(std::integral auto count) const {
+        return with_setting(instance_quota{{}, positive(count, "max_instances")});
+    }
+
+    template <class Function>
+    auto on_end(Function function) const {
+        return with_action(on_end_action<Function>{{}, callback{std::move(function)}});
+    }
+
+    // Reports: each stands for the key's matches since the last.
+
+    template <class Function>
+    auto report(Function function) const {
+        return with_action(report_action<Function>{{}, callback{std::move(function)}});
+    }
+
+    auto report_every(std::integral auto matches) const {
+        return with_setting(report_count{{}, positive(matches, "report_every")});
+    }
+
+    template <clock_span Span>
+    auto report_every(Span span) const {
+        return with_setting(report_delay<span_for<Span>>{{}, valid(std::move(span), "report_every")});
+    }
+
+    auto report_every(std::integral auto matches, clock_span auto span) const {
+        return report_every(matches).report_every(std::move(span));
+    }
+
+    auto report_at_most(std::integral auto reports) const {
+        return with_setting(report_quota{{}, positive(reports, "report_at_most")});
+    }
+
+    auto report_at_end() const { return with_setting(final_report{}); }
+
+    // After a match, the key's further matches for this long are counted instead of acted on.
+    template <clock_span Span>
+    auto cooldown(Span span) const {
+        return with_setting(cooldown_action<span_for<Span>>{{}, valid(std::move(span), "cooldown")});
     }
 
     // Keeps these aggregates for the callbacks, though the pattern does not read their views.
@@ -92,6 +181,32 @@ struct [[nodiscard]] basic_rule {
     }
 
 private:
+    template <class Setting>
+    auto with_setting(Setting setting) const {
+        static_assert(!(is_same_kind<Setting, Actions> || ...),
+                      "the rule has this setting already: keep the one that you mean.");
+        return with_action(std::move(setting));
+    }
+
+    std::size_t positive(std::integral auto count, std::string_view what) const {
+        validator{name}.require(count > 0, what, "needs a positive count");
+        return static_cast<std::size_t>(count);
+    }
+
+    auto valid(clock_span auto given, std::string_view what) const {
+        auto span = as_span(std::move(given));
+        span.validate(validator{name}, what);
+        return span;
+    }
+
+    template <class Step>
+    static Step lone(Step step) {
+        static_assert(
+            reads_own_event_only<Step>,
+            "start_on and end_on take a lone event whose condition reads only that event: let a rule emit one.");
+        return step;
+    }
+
     template <class Other>
     Other as() const {
         return {name, root, actions, most_pending};

@@ -13,6 +13,17 @@ namespace vigil::testing {
 
 namespace detail {
 
+// In a scenario it is the instance's name, and then the rule's own key if it has one.
+template <class Match>
+std::string key_of(const Match& match) {
+    std::string key = vigil::detail::printed(match.key());
+    if constexpr (requires { match.instance(); }) {
+        constexpr bool is_global = std::is_same_v<std::remove_cvref_t<decltype(match.key())>, std::tuple<>>;
+        if (!match.instance().empty()) return std::string{match.instance()} + (is_global ? "" : "/" + key);
+    }
+    return key;
+}
+
 // A named callback, so that a rule has one type however many helpers run it.
 struct collect_into {
     std::vector<alert>* alerts;
@@ -24,7 +35,7 @@ struct collect_into {
                 if (!events.empty()) opened = std::min(opened, vigil::detail::time_of(events.front()));
             }
         });
-        alerts->push_back({std::string{match.rule_name()}, vigil::detail::printed(match.key()), opened, match.time(),
+        alerts->push_back({std::string{match.rule_name()}, key_of(match), opened, match.time(),
                            vigil::detail::describe_match(match)});
     }
 };

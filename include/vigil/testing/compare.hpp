@@ -9,7 +9,7 @@
 namespace vigil::testing {
 
 // Each version has an engine to itself, so neither sees what the other emits.
-template <event_input Input, vigil::detail::any_rule Before, vigil::detail::any_rule After>
+template <event_input Input, vigil::detail::engine_part Before, vigil::detail::engine_part After>
 [[nodiscard]] comparison compare(Input&& input, const Before& before, const After& after) {
     const auto& events = detail::rewindable(std::forward<Input>(input));
     const auto earlier = alerts_of(events, before);

@@ -95,7 +95,7 @@ struct holds_pattern : pattern_base<holds_pattern<Condition, Span>> {
     outcome on_input(state& s, const Input&, const Context& cx) const {
         if constexpr (Context::opening) {
             if constexpr (has<inputs, Input>) {
-                s.anchored = opens_on_turning ? cx.host.has_turned_true(this) : cx.holds(condition);
+                s.anchored = opens_on_turning ? cx.host.has_turned_true(&condition) : cx.holds(condition);
             }
             if (Context::place::is(role::only_opens) && !s.anchored) return outcome::waiting();
             return test(s, cx).binding(s.anchored);

@@ -59,7 +59,10 @@ public:
         }
     }
 
-    void clear() override { remake(tally_); }
+    void clear() override {
+        remake(tally_);
+        remake(receipts_);
+    }
 
     auto value(const auto&... arguments) const { return tally_.template value<Column>(arguments...); }
 

@@ -22,16 +22,32 @@ class view_family {
     struct member : Store {
         using Store::Store;
         std::unique_ptr<member> twin;
+        bool wanted = true;
     };
 
 public:
     void include(const auto& view, workspace& space) {
         if (!first_) {
             first_.emplace(view, space);
+        } else if (find(view) == nullptr && !first_->wanted) {
+            std::unique_ptr<member> others = std::move(first_->twin);
+            first_.emplace(view, space).twin = std::move(others);
         } else if (find(view) == nullptr) {
             auto added = std::make_unique<member>(view, space);
             added->twin = std::move(first_->twin);
             first_->twin = std::move(added);
+        }
+    }
+
+    // Lets go of the views that `is_wanted` turns down. The first only waits for another to take its place.
+    void keep_only(const auto& is_wanted) {
+        first_->wanted = is_wanted(first_->view());
+        for (std::unique_ptr<member>* link = &first_->twin; *link;) {
+            if (is_wanted((*link)->view())) {
+                link = &(*link)->twin;
+            } else {
+                *link = std::move((*link)->twin);
+            }
         }
     }
 
@@ -67,7 +83,7 @@ private:
 };
 
 // `Reads` are the view_read leaves of the rule.
-template <class Reads, class RuleKeying>
+template <class Reads, class RuleKeying, bool Forgets>
 class view_set {
     using views = distinct<flat_map<Reads, view_of_read>>;
 
@@ -81,7 +97,7 @@ class view_set {
 
         using key_fields = std::conditional_t<keyed<View>, typename RuleKeying::fields, typename View::key_fields>;
         using keys = std::conditional_t<keyed<View>, RuleKeying, keying<key_fields, typename View::events>>;
-        using store = view_store<View, keys, distinct<flat_map<Reads, column_of>>>;
+        using store = view_store<View, keys, distinct<flat_map<Reads, column_of>>, Forgets && keyed<View>>;
     };
 
     template <class View>
@@ -94,6 +110,42 @@ public:
     template <class Read>
     void include(const Read& read, workspace& space) {
         family_of<typename Read::view_type>().include(read.view, space);
+    }
+
+    // `for_each_read(visit)` visits the reads of the rule as it now is.
+    void retune(const auto& for_each_read, workspace& space) {
+        for_each_type<views>([&]<class View> {
+            family_of<View>().keep_only([&](const View& held) {
+                bool wanted = false;
+                for_each_read([&]<class Read>([[maybe_unused]] const Read& read) {
+                    if constexpr (std::is_same_v<typename Read::view_type, View>)
+                        wanted = wanted || held.same_as(read.view);
+                });
+                return wanted;
+            });
+        });
+        for_each_read([&](const auto& read) { include(read, space); });
+    }
+
+    // Tables belong to no instance, so they stay.
+    void forget(coded<typename RuleKeying::key> owner) {
+        for_each_store([&]<class View>(View*, [[maybe_unused]] auto& store) {
+            if constexpr (keyed<View>) store.forget(owner);
+        });
+    }
+
+    void forget_all() {
+        for_each_store([]<class View>(View*, [[maybe_unused]] auto& store) {
+            if constexpr (keyed<View>) store.forget_all();
+        });
+    }
+
+    template <class Event>
+    VIGIL_INLINE void take_in_tables(const Event& event, engine_core& core) {
+        for_each_store([&]<class View>(View*, [[maybe_unused]] auto& store) VIGIL_INLINED {
+            if constexpr (!keyed<View> && has<typename View::events, Event>)
+                store.take(event, core, [](const auto&) {});
+        });
     }
 
     // An earlier() view takes an event once the attempts have seen it. `changed` hears of each key of the rule whose

@@ -12,11 +12,12 @@ namespace vigil::detail {
 // Which events a read sees: those in the window, also those of a batch that is closing, or none.
 enum class view_sight : std::uint8_t { open, closed, nothing };
 
-template <class View, class Keying, class Columns>
+// A store that `Forgets` can empty a row whose events are still queued to leave it.
+template <class View, class Keying, class Columns, bool Forgets>
 class view_store;
 
-template <class View, class Keying, class... Columns>
-class view_store<View, Keying, types<Columns...>> {
+template <class View, class Keying, class... Columns, bool Forgets>
+class view_store<View, Keying, types<Columns...>, Forgets> {
     using window = typename View::window_type;
     using key = typename Keying::key;
     using row_tally = tally<window::slides, Columns...>;
@@ -26,8 +27,11 @@ class view_store<View, Keying, types<Columns...>> {
     static constexpr bool by_length = std::is_same_v<window, length_window>;
     static constexpr bool by_batch = batched<window>;
 
+    static constexpr bool has_ghosts = Forgets && window::timed;
+
     struct contents {
         std::uint32_t size = 0;
+        [[no_unique_address]] only_if<has_ghosts, std::uint32_t> ghosts{};  // its departures from before it was emptied
         row_tally aggregates;
         late_columns<view_store> late;
         [[no_unique_address]] only_if<by_length, ring<receipt>> receipts;
@@ -74,7 +78,7 @@ public:
             const key& owner = keying_.of(event);
             row& target = row_for({owner});
             if constexpr (by_batch) {
-                if (target.size == 0) queue(target, due);
+                if (is_empty(target)) queue(target, due);
             }
             make_room(target);
             ++target.size;
@@ -98,6 +102,12 @@ public:
                 if (departures_.size() > lookahead)
                     __builtin_prefetch(&departures_[departures_.head() + lookahead].from->size);
                 row& source = *departures_.front().from;
+                if constexpr (has_ghosts) {
+                    if (source.ghosts != 0) {
+                        --source.ghosts;
+                        continue;
+                    }
+                }
                 changed(table::coded_key_of(source));
                 pop(source, departures_.front().values);
             }
@@ -105,14 +115,24 @@ public:
         } else if constexpr (by_batch) {
             closed_ = true;
             next_due_ = never;
-            for (auto at = departures_.head(); at != departures_.tail(); ++at)
-                changed(table::coded_key_of(*departures_[at].from));
+            for (auto at = departures_.head(); at != departures_.tail(); ++at) {
+                if (const row& source = *departures_[at].from; source.size != 0) changed(table::coded_key_of(source));
+            }
         }
     }
 
     void discard_closed() {
         if (!by_batch || !std::exchange(closed_, false)) return;
-        for (; !departures_.empty(); departures_.pop()) clear(*departures_.front().from);
+        for (; !departures_.empty(); departures_.pop()) {
+            clear(*departures_.front().from);
+            departures_.front().from->ghosts = {};
+        }
+    }
+
+    void forget(coded<key> owner) { forget(rows_.find(owner)); }
+
+    void forget_all() {
+        rows_.for_each([](row& each) { forget(each); });
     }
 
     bool closes_for(const key& owner) const { return closed_ && rows_.find({owner}).size != 0; }
@@ -133,7 +153,14 @@ public:
     const Keying& keys() const { return keying_; }
 
 private:
-    static bool is_empty(const row& each) { return each.size == 0; }
+    static bool is_empty(const row& each) { return each.size == 0 && each.ghosts == decltype(each.ghosts){}; }
+
+    static void forget(row& target) {
+        if (target.size == 0) return;
+        if constexpr (has_ghosts) target.ghosts = by_time ? target.ghosts + target.size : 1;
+        if constexpr (by_length) remake(target.receipts);
+        clear(target);
+    }
 
     // A condition mostly reads the row that its event has just gone into.
     VIGIL_INLINE const row& find(coded<key> owner) const {

@@ -1,0 +1,226 @@
+// A scenario at work. Each instance has its own detectors, on one pool, and one timer stands for all its deadlines.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+#include <vigil/engine/group.hpp>
+#include <vigil/engine/roster.hpp>
+#include <vigil/scenario/command.hpp>
+#include <vigil/scenario/route.hpp>
+
+namespace vigil::detail {
+
+template <class Scenario, class Routes = typename Scenario::routes>
+class running_scenario;
+
+template <class Scenario, class... Routes>
+class running_scenario<Scenario, types<Routes...>> : public composite<running_scenario<Scenario, types<Routes...>>> {
+    using values_type = typename Scenario::parameters;
+    using command = instance_command<values_type>;
+    using parts = typename Scenario::parts;
+    using group = typename parts::runner;
+
+    struct contents {
+        values_type parameters;
+        typename Scenario::state state{};
+        std::optional<group> rules;  // they may refer to both
+    };
+    using instance = typename roster<std::string, contents>::row;
+
+    struct routers : router<Routes, instance>... {};
+
+public:
+    using events = distinct<joined<typename group::events, types<command>>>;
+    using loadable_events = typename group::loadable_events;
+
+    running_scenario(Scenario given, const lodging& home) : space_(given.name, home), scenario_(std::move(given)) {}
+
+    const std::string& name() const { return space_.name; }
+    const auto& instances() const { return instances_; }
+
+    void for_each(const auto& visit) {
+        instances_.for_each([&](instance& each) { visit(*each.rules); });
+    }
+
+    void on_join(engine_core& core) {
+        for (const auto& [called, values] : scenario_.at_start) insist(instance_action::create, called, values, core);
+    }
+
+    template <class Event>
+    VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
+        if constexpr (std::is_same_v<Event, command>) obey(event, core);
+        if constexpr (has<typename group::events, Event>) {
+            for_each_concerned(event, core, [&](instance& each) VIGIL_INLINED { each.rules->on_event(event, core); });
+        }
+    }
+
+    template <class Event>
+    void load(const Event& event, engine_core& core) {
+        if constexpr (has<loadable_events, Event>) {
+            for_each_concerned(event, core, [&](instance& each) { each.rules->load(event, core); });
+        }
+    }
+
+    timestamp next_due() const { return instances_.next_due(); }
+
+    void on_instant(engine_core& core) {
+        instances_.for_each_due(core.now,
+                                [&](instance& due) { serve(due, core, [&] { due.rules->on_instant(core); }); });
+    }
+
+    void end_instances(engine_core& core) {
+        instances_.for_each([&](instance& each) { serve(each, core, [&] { each.rules->end_instances(core); }); });
+    }
+
+    // A few instances at each call, in turn.
+    void tidy(timestamp now) {
+        constexpr std::size_t most_at_once = 16;
+        for (std::size_t left = std::min(most_at_once, instances_.size()); left > 0; --left) {
+            last_tidied_ = &instances_.after(last_tidied_);
+            last_tidied_->rules->tidy(now);
+        }
+    }
+
+    // The keys are instances here, each of which grows as it needs.
+    void reserve(std::size_t, std::size_t keys) { instances_.reserve(keys); }
+
+    std::size_t keys(timestamp now) {
+        composite<running_scenario>::tidy(now);
+        return composite<running_scenario>::keys(now);
+    }
+
+    // One line for the scenario as a whole, whose live keys are its instances.
+    void list_statistics(timestamp now, std::vector<rule_statistics>& list) {
+        rule_statistics total{name(), 0, instances_.size(),
+                              space_.bytes() + (instances_.bytes() + ... + router_for<Routes>().bytes())};
+        std::vector<rule_statistics> lines;
+        for_each([&](group& rules) {
+            lines.clear();
+            rules.list_statistics(now, lines);
+            for (const rule_statistics& line : lines) total.add_counts(line);
+            total.bytes -= sizeof(group);  // counted with the instance
+        });
+        list.push_back(std::move(total));
+    }
+
+    // Throws `error`, having changed nothing, if the command is refused.
+    void insist(instance_action action, const std::string& called, const values_type& values, engine_core& core) {
+        if (const std::string problem = carry_out(action, called, values, core); !problem.empty())
+            raise(error{error_kind::refused, name(), refusal(action, called, problem)});
+    }
+
+private:
+    template <class Route>
+    router<Route, instance>& router_for() {
+        return routers_;
+    }
+
+    template <class Event>
+    VIGIL_INLINE void for_each_concerned(const Event& event, engine_core& core, const auto& visit) {
+        const auto serve_one = [&](instance& each)
+                                   VIGIL_INLINED { serve(each, core, [&]() VIGIL_INLINED { visit(each); }); };
+        if constexpr (has<types<typename Routes::event...>, Event>) {
+            using route = front_of<joined<types_if<std::is_same_v<typename Routes::event, Event>, Routes>...>>;
+            router_for<route>().concerned(event, name(), core).for_each(serve_one);
+        } else {
+            instances_.for_each(serve_one);
+        }
+    }
+
+    VIGIL_INLINE void serve(instance& served, engine_core& core, const auto& work) {
+        core.instance = &instances_.key_of(served).key;
+        work();
+        core.instance = nullptr;
+        instances_.set_deadline(served, served.rules->next_due());
+    }
+
+    [[gnu::noinline]] void obey(const command& given, engine_core& core) {
+        if (!given.scenario.empty() && given.scenario != name()) return;
+        if (const std::string problem = carry_out(given.action, given.name, given.parameters, core); !problem.empty())
+            core.fail(error_kind::refused, name(), refusal(given.action, given.name, problem));
+    }
+
+    static std::string refusal(instance_action action, std::string_view called, std::string_view problem) {
+        return fmt::format("cannot {} the instance \"{}\": {}", printed(action), called, problem);
+    }
+
+    // Returns what is wrong, if anything is.
+    std::string carry_out(instance_action action, const std::string& called, const values_type& values,
+                          engine_core& core) {
+        const coded<std::string> key{called};
+        instance* const found = instances_.find(key);
+        if (action == instance_action::create) {
+            return called.empty()     ? "it needs a name"
+                   : found != nullptr ? "that name is taken"
+                                      : create(key, values, core);
+        }
+        if (found == nullptr) return "there is none of that name";
+        if (action == instance_action::edit) return edit(*found, values, core);
+        if (action != instance_action::remove) return "there is no such action";
+        serve(*found, core, [&] { found->rules->stop(core); });
+        (router_for<Routes>().remove(*found), ...);
+        erase(*found);
+        return {};
+    }
+
+    std::string create(coded<std::string> called, const values_type& values, engine_core& core) {
+        instance& created = instances_.add(called);
+        std::optional<parts> made;
+        if (std::string problem = make_rules(created, values, made); !made) return erase(created), problem;
+        start(created, *std::move(made), core);
+        return {};
+    }
+
+    // Rules that were about other values of a routed parameter start afresh, having ended under the old parameters.
+    std::string edit(instance& edited, const values_type& values, engine_core& core) {
+        values_type other = edited.parameters;
+        std::optional<parts> made;
+        std::string problem = make_rules(edited, values, made);
+        if (made && !(Routes::differs(other, edited.parameters) || ...)) {
+            serve(edited, core, [&] { edited.rules->retune(*std::move(made), core); });
+            return {};
+        }
+        std::swap(edited.parameters, other);
+        if (!made) return problem;
+        serve(edited, core, [&] { edited.rules->stop(core); });
+        (router_for<Routes>().remove(edited), ...);
+        edited.parameters = std::move(other);
+        start(edited, *std::move(made), core);
+        return {};
+    }
+
+    // The user's function is given the instance's own parameters, so that its callbacks may refer to them.
+    std::string make_rules(instance& target, const values_type& values, std::optional<parts>& made) {
+        std::string problem;
+        const auto make = [&] {
+            problem = scenario_.complaint(values);
+            if (!problem.empty()) return;
+            target.parameters = values;
+            made.emplace(scenario_.make(std::as_const(target.parameters), target.state));
+        };
+        attempt_to(make, [&] { problem = current_exception_text(); });
+        return made || !problem.empty() ? problem : "its rules could not be made";
+    }
+
+    void start(instance& started, parts&& made, engine_core& core) {
+        started.rules.emplace(std::move(made), lodging{&space_.pool, instances_.key_of(started).key});
+        (router_for<Routes>().add(started, space_.pool), ...);
+        serve(started, core, [&] { started.rules->on_join(core); });
+    }
+
+    void erase(instance& removed) {
+        if (last_tidied_ == &removed) last_tidied_ = nullptr;
+        instances_.erase(removed);
+    }
+
+    workspace space_;
+    Scenario scenario_;
+    routers routers_;
+    roster<std::string, contents> instances_{space_.pool};
+    instance* last_tidied_ = nullptr;
+};
+
+}  // namespace vigil::detail
