@@ -48,7 +48,7 @@ class report_desk {
     // The host of a match that was made earlier. The views have moved on, so it has none.
     struct past {
         const workspace& space;
-        const key& owner;
+        const typename keying_of<Rule>::key& owner;
         timestamp time;
 
         timestamp now() const { return time; }
