@@ -30,6 +30,7 @@ include(VigilTargets)
 include(VigilComponents)
 
 # A component comes after those that it links.
+add_subdirectory(src/calendar)
 add_subdirectory(src/record)
 add_subdirectory(src/html)
 add_subdirectory(src/testing)

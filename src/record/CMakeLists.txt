@@ -14,6 +14,7 @@ vigil_add_component(record
     format/text.cpp
     format/time_pattern.cpp
     format/time_zone.cpp
+    holidays.cpp
     input_buffer.cpp
     journal/block_reader.cpp
     journal/block_writer.cpp
@@ -28,7 +29,8 @@ vigil_add_component(record
     matches/json_text.cpp
     sink.cpp
     source.cpp
-    PRIVATE date::date date::date-tz LibArchive::LibArchive ICU::uc simdjson::simdjson ZLIB::ZLIB
+    PUBLIC vigil::calendar
+    PRIVATE date::date LibArchive::LibArchive ICU::uc simdjson::simdjson ZLIB::ZLIB
             $<BUILD_INTERFACE:vigil_xxhash>
     # date names Threads, but does not look for it.
     PACKAGES Threads "date CONFIG" LibArchive "ICU COMPONENTS uc" "simdjson CONFIG" ZLIB

@@ -29,6 +29,9 @@ public:
     // The lines above the first data row: titles, blank lines and the header.
     [[nodiscard]] std::span<const std::string> preamble() const { return preamble_; }
 
+    // Empty if there is none.
+    [[nodiscard]] std::span<const std::string> header() const { return header_; }
+
     // Moves to the next row that is not blank, or returns false at the end.
     [[nodiscard]] bool next() {
         while (rows_.next()) {

@@ -9,6 +9,10 @@
 #include <string>
 #include <string_view>
 
+namespace vigil::calendar::detail {
+class zone_rules;
+}
+
 namespace vigil::record {
 
 // UTC, an offset such as -4h, or a name in the system's database such as "America/New_York".
@@ -32,11 +36,11 @@ public:
     [[nodiscard]] std::string expected() const;
 
 private:
-    static const void* locate(std::string_view name);
+    static const calendar::detail::zone_rules* locate(std::string_view name);
     [[nodiscard]] std::optional<timestamp> look_up(timestamp wall) const;
 
     std::chrono::minutes offset_{};
-    const void* rules_ = nullptr;  // a date::time_zone, whose namespace would take the name `date` from the user
+    const calendar::detail::zone_rules* rules_ = nullptr;
 };
 
 }  // namespace vigil::record

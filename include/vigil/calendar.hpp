@@ -1,0 +1,11 @@
+// Zones, periods, schedules and trading hours. docs/calendars.md is the manual.
+#pragma once
+
+#include <vigil/calendar/business_time.hpp>
+#include <vigil/calendar/day_set.hpp>
+#include <vigil/calendar/exchanges.hpp>
+#include <vigil/calendar/holidays.hpp>
+#include <vigil/calendar/market.hpp>
+#include <vigil/calendar/period.hpp>
+#include <vigil/calendar/schedule.hpp>
+#include <vigil/calendar/zone.hpp>
