@@ -1,6 +1,6 @@
 # vigil_add_misuse_tests(<folder>)
 #
-# Each .cpp file in the folder must compile as it is, which is checked if VIGIL_TEST_DOCS is on. With -DMISUSE it
+# Each .cpp file in the folder must compile as it is, which is checked if VIGIL_TEST_TWINS is on. With -DMISUSE it
 # must not, and the compiler's first error must contain the text of every `// error: ...` comment in the file.
 function(vigil_add_misuse_tests folder)
     set(scratch "${CMAKE_CURRENT_BINARY_DIR}/${folder}")
@@ -28,7 +28,7 @@ function(vigil_add_misuse_tests folder)
         cmake_path(GET case STEM name)
         vigil_add_check(${folder}/${name} "${CMAKE_COMMAND}"
             "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${flags}" "-DPRELUDE=${prelude}" "-DCASE=${case}"
-            "-DWITH_TWIN=${VIGIL_TEST_DOCS}"
+            "-DWITH_TWIN=${VIGIL_TEST_TWINS}"
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/scripts/check_misuse.cmake")
     endforeach()
 endfunction()

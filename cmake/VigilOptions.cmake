@@ -15,7 +15,9 @@ cmake_dependent_option(VIGIL_BUILD_BENCHMARKS "Build the benchmarks (needs Googl
 cmake_dependent_option(VIGIL_BUILD_FUZZER "Build the fuzzer of the readers (needs clang)" OFF VIGIL_BUILD_RECORD OFF)
 
 # These let the builds of `./dev test` share out the work.
-cmake_dependent_option(VIGIL_TEST_DOCS "Compile the manual's examples and the twins of misuse" ON VIGIL_BUILD_TESTS OFF)
+cmake_dependent_option(VIGIL_TEST_DOCS "Compile the manual's examples" ON VIGIL_BUILD_TESTS OFF)
+cmake_dependent_option(VIGIL_TEST_MEMORY "Count the engine's allocations" ON VIGIL_BUILD_TESTS OFF)
+cmake_dependent_option(VIGIL_TEST_TWINS "Compile the valid twin of each misuse" ON VIGIL_BUILD_TESTS OFF)
 cmake_dependent_option(VIGIL_TEST_PACKAGING "Test the ways to depend on Vigil (needs git)" OFF
     "VIGIL_BUILD_TESTS;VIGIL_INSTALL" OFF)
 cmake_dependent_option(VIGIL_TEST_RACES "Run the tests of threads under ThreadSanitizer" OFF VIGIL_BUILD_TESTS OFF)

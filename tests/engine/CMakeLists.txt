@@ -8,7 +8,9 @@ vigil_add_test(engine
     LINK rules_from_elsewhere)
 vigil_compile_as_one(test_engine)
 
-vigil_add_test(memory memory.cpp)
+if(VIGIL_TEST_MEMORY)
+    vigil_add_test(memory memory.cpp)
+endif()
 
 vigil_add_no_exceptions_test(no_exceptions no_exceptions.cpp)
 vigil_add_check(no_exceptions/abort test_no_exceptions without-a-handler)
