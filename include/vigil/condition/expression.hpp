@@ -97,7 +97,7 @@ constexpr auto as_expression(const T& operand) {
         return operand;
     } else if constexpr (periodic<T>) {
         return period_read<T>{operand};
-    } else if constexpr (text_size<T> != 0) {
+    } else if constexpr (text_size<T> != 0 && requires { std::data(operand); }) {
         return constant{fixed_text<text_size<T>>{std::data(operand), text_size<T>}};
     } else if constexpr (std::is_same_v<T, const char*> || std::is_same_v<T, char*>) {
         return constant{std::string{operand}};

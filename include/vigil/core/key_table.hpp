@@ -100,8 +100,8 @@ public:
     static std::size_t bytes() { return 0; }
     row& vacant() const { return vacant_; }
     bool is_vacant(const row& found) const { return &found == &vacant_; }
-    static const only& key_of(const row&) { return key; }
-    static coded<only> coded_key_of(const row&) { return {key}; }
+    static const only& key_of(const row&) { return only_key; }
+    static coded<only> coded_key_of(const row&) { return {only_key}; }
 
     VIGIL_INLINE row& find(coded<only>) const { return row_ ? *row_ : vacant_; }
     VIGIL_INLINE row& insert(coded<only>) { return row_.emplace(); }
@@ -115,7 +115,7 @@ public:
     static void reserve(std::size_t) {}
 
 private:
-    static constexpr only key{};
+    static constexpr only only_key{};
 
     mutable std::optional<row> row_;
     mutable row vacant_;

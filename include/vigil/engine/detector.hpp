@@ -108,7 +108,9 @@ public:
                              (!can_share || given.most_pending == running_.rule.most_pending);
         if (!resumes) end_all(core);
         running_.retune(std::move(given), core);
-        if (!resumes) remake(shared_, running_);
+        if constexpr (can_share) {
+            if (!resumes) remake(shared_, running_);
+        }
         with_matcher([&](auto& matcher) { matcher.refile(core); });
         if constexpr (has_lifecycle) running_.life.review(*this, core);
     }

@@ -23,11 +23,13 @@ auto as_part_list(Made made) {
     }
 }
 
+template <class Part>
+concept editable = requires(runner_of<Part>& runner, Part part, engine_core& core) { runner.retune(part, core); };
+
 template <class Parts>
 inline constexpr bool can_be_edited = false;
-template <class... Parts>
-inline constexpr bool can_be_edited<part_list<Parts...>> =
-    (requires(runner_of<Parts>& runner, Parts part, engine_core& core) { runner.retune(part, core); } && ...);
+template <editable... Parts>
+inline constexpr bool can_be_edited<part_list<Parts...>> = true;
 
 template <class Route>
 using event_of = types<typename Route::event>;

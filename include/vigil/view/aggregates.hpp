@@ -29,6 +29,16 @@ __extension__ using int128 = __int128;
 template <std::integral Value>
 using wide_sum = std::conditional_t<(sizeof(Value) < 8 && std::is_signed_v<decltype(+Value{})>), std::int64_t, int128>;
 
+// Converting 128 bits is a library call, and most sums need only 64.
+template <class Sum>
+VIGIL_INLINE double to_double(Sum wide) {
+    if constexpr (std::is_same_v<Sum, int128>) {
+        if (const auto narrow = static_cast<std::int64_t>(wide); narrow == wide) [[likely]]
+            return static_cast<double>(narrow);
+    }
+    return static_cast<double>(wide);
+}
+
 template <class Value>
 struct total {
     static constexpr std::string_view spelling = "sum";
@@ -76,7 +86,7 @@ struct average {
     }
     auto value() const {
         if constexpr (number<Value>) {
-            return count != 0 ? std::optional{static_cast<double>(all.sum) / static_cast<double>(count)} : std::nullopt;
+            return count != 0 ? std::optional{to_double(all.sum) / static_cast<double>(count)} : std::nullopt;
         } else {
             return count != 0 ? std::optional{all.sum / count} : std::nullopt;
         }
@@ -111,15 +121,6 @@ struct weighted_average {
     std::optional<double> value() const {
         return weights != 0 ? std::optional{to_double(products) / to_double(weights)} : std::nullopt;
     }
-
-private:
-    // Converting 128 bits is a library call, and most sums need only 64.
-    static double to_double(sum wide) {
-        if constexpr (exact) {
-            if (const auto narrow = static_cast<std::int64_t>(wide); narrow == wide) return static_cast<double>(narrow);
-        }
-        return static_cast<double>(wide);
-    }
 };
 
 // Keeps one value: the holder, until `Replaces` prefers a later one.
@@ -145,11 +146,10 @@ struct if_more_extreme {
     bool operator()(const auto& later, const auto& holder) const { return more_extreme<Relation>(later, holder); }
 };
 
-template <bool Replaces>
-struct regardless {
-    static constexpr std::string_view spelling = Replaces ? "last" : "first";
+struct never_replaces {
+    static constexpr std::string_view spelling = "first";
 
-    bool operator()(const auto&, const auto&) const { return Replaces; }
+    bool operator()(const auto&, const auto&) const { return false; }
 };
 
 template <class Value>
@@ -157,9 +157,25 @@ using minimum = chosen<Value, if_more_extreme<std::less<>>>;
 template <class Value>
 using maximum = chosen<Value, if_more_extreme<std::greater<>>>;
 template <class Value>
-using earliest = chosen<Value, regardless<false>>;
+using earliest = chosen<Value, never_replaces>;
+
+// The newest value is the last to leave, so a count says whether it is still there.
 template <class Value>
-using newest = chosen<Value, regardless<true>>;
+struct newest {
+    static constexpr std::string_view spelling = "last";
+
+    std::optional<Value> holder;
+    std::uint32_t count = 0;
+
+    void add(const Value& value) {
+        holder = value;
+        ++count;
+    }
+    void remove(const Value&) {
+        if (--count == 0) holder.reset();
+    }
+    const std::optional<Value>& value() const { return holder; }
+};
 
 // The variance of a sample, by the pairwise update of Chan, Golub and LeVeque, which large means do not upset.
 template <number Value>

@@ -164,6 +164,7 @@ private:
 
     // A condition mostly reads the row that its event has just gone into.
     VIGIL_INLINE const row& find(coded<key> owner) const {
+        if constexpr (std::is_empty_v<key>) return rows_.find(owner);
         const bool is_last = last_taken_ != nullptr && last_taken_->code == owner.code &&
                              (exact_code<key> || same_value(table::key_of(*last_taken_), owner.key));
         return is_last ? *last_taken_ : rows_.find(owner);
