@@ -56,9 +56,10 @@ class report_desk {
         std::string_view rule_name() const { return space.name; }
         std::string_view instance() const { return space.instance; }
     };
-    using past_match = match<scope<layer<binds>, frame_chain<const frame<binds>>>, past>;
 
 public:
+    using past_match = match<scope<layer<binds>, frame_chain<const frame<binds>>>, past>;
+
     explicit report_desk(running_rule<Rule>& running) : running_(running), files_(running.space.pool) {}
 
     std::uint64_t unreported() const { return unreported_; }

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vigil/engine/emitted.hpp>
 #include <vigil/inspect/describe.hpp>
 
 namespace vigil::detail {
@@ -21,31 +22,6 @@ inline std::string dot_string(std::string_view text) {
     }
     return quoted + '"';
 }
-
-// The event types in what an emit returns.
-template <class Emitted>
-auto unwrap_emitted() {
-    if constexpr (is_optional<Emitted>) {
-        return unwrap_emitted<typename Emitted::value_type>();
-    } else if constexpr (is_variant<Emitted>) {
-        return []<class... Events>(std::variant<Events...>*) {
-            return types<Events...>{};
-        }(static_cast<Emitted*>(nullptr));
-    } else if constexpr (event_range<Emitted>) {
-        return unwrap_emitted<std::iter_value_t<decltype(std::ranges::begin(std::declval<Emitted&>()))>>();
-    } else {
-        return types<Emitted>{};
-    }
-}
-
-template <class Match, class Action>
-struct emitted_by {
-    using type = types<>;
-};
-template <class Match, class Function>
-struct emitted_by<Match, emit_action<Function>> {
-    using type = decltype(unwrap_emitted<std::remove_cvref_t<std::invoke_result_t<Function&, const Match&>>>());
-};
 
 class graph_writer {
 public:
@@ -69,12 +45,7 @@ public:
         hana::for_each(rule.actions, add_views);
         nodes_ += "  }\n";
 
-        using binds = typename Rule::pattern_type::binds;
-        using found = match<scope<layer<binds>, frame_chain<const frame<binds>>>, rule_host<Rule>>;
-        for_each_type<typename Rule::action_types>([&]<class Action> {
-            for_each_type<typename emitted_by<found, Action>::type>(
-                [&]<class Event> { link(end, event_node(type_name<Event>()), "bold"); });
-        });
+        for_each_type<emitted_by<Rule>>([&]<class Event> { link(end, event_node(type_name<Event>()), "bold"); });
     }
 
     std::string text() const {

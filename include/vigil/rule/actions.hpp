@@ -75,7 +75,6 @@ public:
         }
     }
 
-private:
     Function& get() {
         if constexpr (std::copy_constructible<Function>) {
             return held_;
@@ -84,6 +83,7 @@ private:
         }
     }
 
+private:
     static auto hold(Function&& function) {
         if constexpr (std::copy_constructible<Function>) {
             return std::move(function);
@@ -117,6 +117,9 @@ struct action_base {
     static void on_report(const auto&, engine_core&) {}
     static void on_end(const auto&, engine_core&) {}
     static constexpr tuple<> expressions() { return {}; }
+
+    // As it was written, if it is a setting.
+    static std::string describe() { return {}; }
 };
 
 template <class Function>
@@ -151,7 +154,9 @@ struct otherwise_action : action_base {
 };
 
 // What the rule emits is seen outside its stack too.
-struct exposure : action_base {};
+struct exposure : action_base {
+    static std::string describe() { return ".exposed()"; }
+};
 
 template <class... Expressions>
 struct keep_action : action_base {

@@ -29,25 +29,35 @@ template <class Step>
 struct start_on_action : lifecycle_action<true> {
     using starters = types<Step>;
     Step step;
+
+    std::string describe() const { return fmt::format(".start_on({})", step.describe()); }
 };
 
 template <class Step>
 struct end_on_action : lifecycle_action<false> {
     using enders = types<Step>;
     Step step;
+
+    std::string describe() const { return fmt::format(".end_on({})", step.describe()); }
 };
 
 struct match_quota : lifecycle_action<false> {
     std::uint64_t matches;
+
+    std::string describe() const { return fmt::format(".end_after({})", matches); }
 };
 
 struct instance_quota : lifecycle_action<true> {
     std::size_t instances;
+
+    std::string describe() const { return fmt::format(".max_instances({})", instances); }
 };
 
 template <class Span>
 struct lifespan_action : lifecycle_action<true> {
     Span lifespan;
+
+    std::string describe() const { return fmt::format(".end_after({})", lifespan.describe()); }
 };
 
 // `Condition` is that the view is empty, and the instance ends as it turns true.
@@ -58,17 +68,25 @@ struct emptied_action : lifecycle_action<false> {
     Condition condition;
 
     constexpr auto expressions() const { return hana::make_basic_tuple(condition); }
+
+    std::string describe() const {
+        return fmt::format(".end_when_empty({})", hana::at_c<0>(condition.operands).view.describe());
+    }
 };
 
 template <class Span>
 struct cut_action : lifecycle_action<false> {
     Span cuts;
+
+    std::string describe() const { return fmt::format(".end_at({})", cuts.describe()); }
 };
 
 template <periodic Period>
 struct period_action : lifecycle_action<false> {
     Period period;
     end_cause when_over;
+
+    std::string describe() const { return fmt::format(".during({})", period.describe()); }
 };
 
 // All time up to a moment.

@@ -10,22 +10,32 @@ namespace vigil::detail {
 template <class Span>
 struct cooldown_action : action_base {
     Span cooldown;
+
+    std::string describe() const { return fmt::format(".cooldown({})", cooldown.describe()); }
 };
 
 struct report_count : action_base {
     std::uint64_t matches;
+
+    std::string describe() const { return fmt::format(".report_every({})", matches); }
 };
 
 template <class Span>
 struct report_delay : action_base {
     Span delay;
+
+    std::string describe() const { return fmt::format(".report_every({})", delay.describe()); }
 };
 
 struct report_quota : action_base {
     std::uint64_t reports;
+
+    std::string describe() const { return fmt::format(".report_at_most({})", reports); }
 };
 
-struct final_report : action_base {};
+struct final_report : action_base {
+    static std::string describe() { return ".report_at_end()"; }
+};
 
 // It binds no event itself. Its time() is when it is made, and it reads the views as they are then.
 template <class Host, class Match>
