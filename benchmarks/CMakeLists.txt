@@ -19,6 +19,9 @@ target_link_libraries(vigil_six_rules PRIVATE vigil::vigil vigil_yardstick)
 vigil_own_code(vigil_six_rules)
 vigil_use_prelude(vigil_six_rules)
 
+find_package(date CONFIG REQUIRED)
+vigil_add_benchmark(calendar calendar/main.cpp LINK vigil::record date::date-tz)
+
 find_package(simdjson CONFIG REQUIRED)
 vigil_add_benchmark(readers readers/csv.cpp readers/fix.cpp readers/journal.cpp readers/jsonl.cpp
     LINK vigil::record simdjson::simdjson benchmark::benchmark_main)

@@ -70,6 +70,7 @@ TEST_CASE("hours and holidays that cannot be right are refused") {
     CHECK(with_sessions({{-7h, 16h}}) == "a session needs a time of day from 0h to 24h, not -7h");
     CHECK(refusal([] { return nyse().with({half_day(2027y / 6 / 1, 1h)}); }) ==
           "the hours given for 2027-06-01 leave NYSE no time to trade");
+    CHECK(refusal([] { return holidays{2027y / 2 / Friday[5]}; }).starts_with("there is no such date as 2027-02"));
     CHECK(refusal([] { return holidays{2027y / 2 / 30}; }) == "there is no such date as 2027-02-30");
     CHECK(refusal([] { return holidays{2027y / 6 / 1, half_day(2027y / 6 / 1, 13h)}; }) ==
           "2027-06-01 is listed twice, with different hours");

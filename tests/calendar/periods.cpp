@@ -28,6 +28,8 @@ TEST_CASE("days are chosen as std::chrono names them") {
     CHECK(dates(paris.on(February / last)) == "27-02-28, 28-02-29, 29-02-28");
     CHECK(dates(paris.on(May / Monday[last], November / Thursday[4])) == "27-05-31, 27-11-25, 28-05-29");
     CHECK(dates(paris.on(2027y / July / 14)) == "27-07-14, never, never");
+    CHECK(dates(paris.on(2027y / May / Monday[2], 2028y / May / Monday[last], sys_days{2029y / 1 / 1})) ==
+          "27-05-10, 28-05-29, 29-01-01");
     CHECK(dates(paris.on(2029y / June)) == "29-06-01, 29-06-02, 29-06-03");
     CHECK(dates(paris.on(Friday) && paris.on(13d) && !paris.on(2027y)) == "28-10-13, 29-04-13, 29-07-13");
     CHECK(dates(paris.on(August).first_of_month() || paris.on(July / 14)) == "27-07-14, 27-08-01, 28-07-14");

@@ -44,6 +44,17 @@ TEST_CASE("a period is a condition, and business time is a deadline") {
                          doctest::Contains("NYSE covers 2003 to 2028, but not 2029"), vigil::error);
 }
 
+TEST_CASE("a period switches a rule on and off, and it and a schedule end the rule's instances") {
+    std::string ends;
+    vigil::engine detector{
+        vigil::rule("orders", order).global().during(cme_equities()).end_at(nyse().open()).on_end([&](const auto& end) {
+            ends += fmt::format("{}{} {}, ", shown(end.time()), end.matches(), end.cause());
+        })};
+    for (const auto time : {17h, 19h, 23h}) detector.push(Order{in_new_york(2027y / 3 / 14, time)});
+    for (const auto time : {1h, 12h, 17h}) detector.push(Order{in_new_york(2027y / 3 / 15, time)});
+    CHECK(ends == "Mon 09:30 3 time up, Mon 17:00 1 period over, ");
+}
+
 TEST_CASE("a schedule cuts batches") {
     std::string totals;
     const auto today = [] { return vigil::view(order).batch(nyse().close()); };

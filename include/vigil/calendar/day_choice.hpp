@@ -23,13 +23,20 @@ struct day_choice {
     day_choice(std::chrono::weekday_last given) : weekday{given.weekday()}, nth{last} {}
     day_choice(std::chrono::year_month given) : year{given.year()}, month{given.month()} {}
     day_choice(std::chrono::month_day_last given) : month{given.month()}, nth{last} {}
-    day_choice(std::chrono::month_day given) : day_choice{given.month(), given.day()} {}
-    day_choice(std::chrono::month_weekday given) : day_choice{given.month(), given.weekday_indexed()} {}
-    day_choice(std::chrono::month_weekday_last given) : day_choice{given.month(), given.weekday_last()} {}
-    day_choice(std::chrono::year_month_day given) : day_choice{given.month(), given.day()} { year = given.year(); }
+    day_choice(std::chrono::month_day given) : day_choice{{}, given.month(), given.day()} {}
+    day_choice(std::chrono::month_weekday given) : day_choice{{}, given.month(), given.weekday_indexed()} {}
+    day_choice(std::chrono::month_weekday_last given) : day_choice{{}, given.month(), given.weekday_last()} {}
+    day_choice(std::chrono::year_month_day given) : day_choice{given.year(), given.month(), given.day()} {}
+    day_choice(std::chrono::year_month_weekday given)
+        : day_choice{given.year(), given.month(), given.weekday_indexed()} {}
+    day_choice(std::chrono::year_month_weekday_last given)
+        : day_choice{given.year(), given.month(), given.weekday_last()} {}
+    day_choice(std::chrono::year_month_day_last given) : day_choice{std::chrono::year_month_day{given}} {}
+    day_choice(std::chrono::sys_days given) : day_choice{std::chrono::year_month_day{given}} {}
 
 private:
-    day_choice(std::chrono::month in, const day_choice& days) : day_choice{days} { month = in; }
+    day_choice(std::optional<std::chrono::year> of, std::chrono::month in, const day_choice& days)
+        : year{of}, month{in}, weekday{days.weekday}, nth{days.nth} {}
 };
 
 }  // namespace vigil::calendar::detail

@@ -18,9 +18,13 @@ struct special_day {
 
     special_day(std::chrono::year_month_day day) : date{day} {}
 
-    // Such as 2027y / November / Thursday[4].
+    // Such as 2027y / November / Thursday[4]. One that does not exist stays wrong, for the list to refuse.
     template <std::convertible_to<std::chrono::sys_days> Date>
-    special_day(const Date& day) : date{std::chrono::sys_days{day}} {}
+    special_day(const Date& day) : date{std::chrono::sys_days{day}} {
+        if constexpr (requires { day.ok(); }) {
+            if (!day.ok()) date = day.year() / day.month() / 0;
+        }
+    }
 
     [[nodiscard]] bool is_day_off() const { return !opens && !closes; }
     bool operator==(const special_day&) const = default;

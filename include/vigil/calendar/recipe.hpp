@@ -40,7 +40,10 @@ public:
 
     [[nodiscard]] std::string describe() const { return shared_->name.text; }
 
-    friend bool operator==(const recipe& a, const recipe& b) { return a.shared_->name == b.shared_->name; }
+    // A rule asks this each time that it reads a view, mostly of copies.
+    friend bool operator==(const recipe& a, const recipe& b) {
+        return a.shared_ == b.shared_ || a.shared_->name == b.shared_->name;
+    }
     friend const wording& wording_of(const recipe& value) { return value.shared_->name; }
 
 protected:
