@@ -32,6 +32,7 @@ include(VigilComponents)
 # A component comes after those that it links.
 add_subdirectory(src/calendar)
 add_subdirectory(src/record)
+add_subdirectory(src/history)
 add_subdirectory(src/html)
 add_subdirectory(src/testing)
 add_subdirectory(src/cli)

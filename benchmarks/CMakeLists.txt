@@ -1,4 +1,5 @@
 find_package(benchmark CONFIG REQUIRED)
+find_package(SQLite3 REQUIRED)
 
 # The yardstick is a verbatim copy, so it is held to neither our warnings nor our linters.
 add_library(vigil_yardstick INTERFACE)
@@ -9,6 +10,7 @@ set_target_properties(make_stream PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT
 
 vigil_add_program(vigil_bench race.cpp LINK vigil_yardstick)
 vigil_add_benchmark(any any_engine.cpp LINK vigil_yardstick)
+vigil_add_benchmark(subscriptions subscriptions/main.cpp LINK vigil::history SQLite::SQLite3)
 vigil_add_benchmark(scaling scaling/aggregates.cpp scaling/memory.cpp scaling/operators.cpp
     LINK benchmark::benchmark_main)
 vigil_compile_as_one(vigil_bench_scaling)

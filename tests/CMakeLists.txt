@@ -1,8 +1,10 @@
 add_subdirectory(calendar)
 add_subdirectory(engine)
+add_subdirectory(history)
 add_subdirectory(inspect)
 add_subdirectory(record)
 add_subdirectory(reference)
+add_subdirectory(subscription)
 add_subdirectory(testing)
 add_subdirectory(cli)
 

@@ -1,0 +1,245 @@
+// What a broker does that needs no event type: it opens and ends subscriptions, and delivers to them.
+//
+// A callback may call anything here. So the recipients are listed before the first is called, a subscription that is
+// dropped meanwhile is erased afterwards, and last notices wait until no callback of this broker is running.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+#include <vigil/engine/part.hpp>
+#include <vigil/subscription/match_marks.hpp>
+#include <vigil/subscription/register.hpp>
+
+namespace vigil::detail::pubsub {
+
+class post_office : public runner_base {
+public:
+    post_office(const post_office&) = delete;
+    post_office& operator=(const post_office&) = delete;
+
+    const std::string& name() const { return space_.name; }
+    timestamp next_due() const { return register_.next_due(); }
+    void silence() { silenced_ = true; }
+    std::size_t keys(timestamp) const { return register_.active(); }
+    std::span<const source* const> sources() const { return register_.sources(); }
+    std::vector<recipient> all_active() const { return register_.all_active(); }
+
+    void tidy(timestamp now) {
+        if (calling_ != 0) return;
+        ++calling_;  // a callback's destructor may call back too
+        while (subscription* const oldest = register_.longest_over()) {
+            if (!is_forgotten(*oldest, now)) break;
+            while (oldest->box && oldest->box->size() != 0) release(oldest->box->take());
+            register_.erase(*oldest);
+        }
+        --calling_;
+    }
+
+    subscription* find(subscription_id id, timestamp now) const {
+        subscription* const found = register_.find_any(id);
+        return found != nullptr && !is_forgotten(*found, now) ? found : nullptr;
+    }
+
+    subscription& open(selection wanted, const lease& given, engine_core& core) {
+        subscription& added = register_.open(std::move(wanted));
+        register_.set_lease(added, given, core);
+        return added;
+    }
+
+    void give_mailbox(subscription& to, mailbox wanted) {
+        to.box = std::make_unique<notice_queue>(std::move(wanted), space_.pool);
+    }
+    void renew(subscription& leased, const lease& given, engine_core& core) {
+        register_.set_lease(leased, given, core);
+    }
+
+    void end(subscription& ended, subscription_state how, std::string reason, engine_core& core) {
+        close(ended, how, core);
+        ended.reason = std::move(reason);
+        ended.owes_last_notice = true;
+        if (ended.callback) owed_.push_back(&ended);
+        unsettled_ = true;
+    }
+
+    void unsubscribe(subscription& dropped, engine_core& core) {
+        if (dropped.state == subscription_state::active) close(dropped, subscription_state::ended, core);
+        register_.forget(dropped);
+        unsettled_ = true;
+    }
+
+    // The scenario takes its commands as events, so the instance comes once the engine has taken its backlog.
+    void await_instance(subscription& owner, leased_instance asked) {
+        owner.instance = std::make_unique<leased_instance>(std::move(asked));
+        awaiting_.push_back(owner.id);
+    }
+
+    std::string instance_name(subscription_id id) const { return fmt::format("{}/{}", name(), id); }
+
+    // For a rule of this instance to keep. Null unless it was made for a subscription.
+    std::shared_ptr<const subscription_id> owner_of_instance(std::string_view instance) const {
+        std::uint64_t number = 0;
+        std::from_chars(instance.data() + (instance.rfind('/') + 1), instance.data() + instance.size(), number);
+        const subscription* const owner = register_.find_any(subscription_id{number});
+        if (owner == nullptr || !owner->instance || owner->instance->name != instance) return nullptr;
+        std::shared_ptr<const subscription_id> token = owner->instance->rules.lock();
+        if (!token) owner->instance->rules = token = std::make_shared<const subscription_id>(owner->id);
+        owner->instance->has_started = true;
+        return token;
+    }
+
+    std::string problem_with_instance(const leased_instance& asked) const {
+        if (asked.has_started) return problem_with(asked.ranking, rule_sources());
+        return fmt::format(
+            "the scenario \"{}\" made no instance that publishes to the broker \"{}\": it is not in "
+            "this engine, or it refused",
+            asked.scenario, name());
+    }
+
+    // The last step of whatever may have ended a subscription.
+    VIGIL_INLINE void settle(engine_core& core) {
+        if (unsettled_ && calling_ == 0) [[unlikely]]
+            give_last_notices(core);
+    }
+
+    VIGIL_INLINE void release(held_notice& held) {
+        if (--held.holders != 0) return;
+        marks_.forget(held);
+        discard(held);
+    }
+
+protected:
+    post_office(std::string name, std::chrono::nanoseconds memory, const lodging& home)
+        : space_(std::move(name), home), memory_(memory) {}
+    ~post_office() = default;
+
+    virtual void discard(held_notice& held) = 0;
+    virtual void tell_of_end(const subscription& ended, engine_core& core) = 0;
+
+    VIGIL_INLINE void check_instances(engine_core& core) {
+        if (!awaiting_.empty() && core.waiting.empty()) [[unlikely]]
+            end_those_without_instances(core);
+    }
+
+    void expire_leases(engine_core& core) {
+        if (next_due() > core.now) return;
+        register_.list_due(core.now, recipients_);
+        put_in_order(0);
+        for (const recipient& each : recipients_) end(*each.to, subscription_state::expired, {}, core);
+        recipients_.clear();
+        settle(core);
+    }
+
+    // Lists them after those of any delivery that is under way, and returns where they start.
+    VIGIL_INLINE std::size_t list_recipients(const channel& of, const subject& tested) {
+        const std::size_t first = recipients_.size();
+        of.index.for_each_passed(
+            tested, [&](filter_index::entry& each) { recipients_.push_back(static_cast<filing&>(each).owner); });
+        return first;
+    }
+
+    // `address` points the notice at a subscriber, and returns it.
+    VIGIL_INLINE void deliver(std::size_t first, const arrival& incoming, engine_core& core, const auto& address) {
+        if (recipients_.size() - first > 1) put_in_order(first);
+        for (std::size_t i = first; i < recipients_.size(); ++i) {
+            subscription& to = *recipients_[i].to;
+            if (to.due <= core.now) continue;  // it is over, or is about to hear that it has expired
+            ++to.notices;
+            if (!to.box) {
+                call(core, [&] { to.callback(address(to.id), core); });
+            } else if (to.box->full()) [[unlikely]] {
+                overflow(to, incoming, core);
+            } else {
+                to.box->add(incoming);
+            }
+        }
+    }
+
+    // A match's callbacks run inside those of its rule, so this leaves the engine as busy as it found it.
+    void call(engine_core& core, const auto& callback) {
+        if (silenced_) return;
+        const std::string* const outer = std::exchange(core.acting, &space_.name);
+        ++calling_;
+        attempt_to(callback, [&] { core.note_exception(error_kind::callback_threw, space_.name); });
+        --calling_;
+        core.acting = outer;
+    }
+
+    workspace space_;  // first, because everything else draws on its pool
+    subscription_register register_{space_.pool};
+    match_marks marks_;
+    std::vector<recipient> recipients_;
+
+private:
+    bool is_forgotten(const subscription& each, timestamp now) const {
+        if (each.state == subscription_state::active) return false;
+        return each.state == subscription_state::unknown || later_by(each.due, memory_) <= now;
+    }
+
+    // Oldest subscription first, and once each however many of its alternatives passed.
+    void put_in_order(std::size_t first) {
+        const auto start = recipients_.begin() + static_cast<std::ptrdiff_t>(first);
+        const auto is_before = [](const recipient& a, const recipient& b) { return a.id < b.id; };
+        if (std::adjacent_find(start, recipients_.end(), std::not_fn(is_before)) == recipients_.end()) return;
+        std::sort(start, recipients_.end(), is_before);
+        recipients_.erase(std::unique(start, recipients_.end(), std::not_fn(is_before)), recipients_.end());
+    }
+
+    void close(subscription& closed, subscription_state how, engine_core& core) {
+        register_.close(closed, how, core.now);
+        const std::unique_ptr<leased_instance> own = std::move(closed.instance);
+        if (own && (own->has_started ? !own->rules.expired() : !core.waiting.empty())) own->ask_to_remove(*own, core);
+    }
+
+    std::span<const source* const> rule_sources() const {
+        return {std::ranges::find_if(sources(), &source::is_rule), sources().end()};
+    }
+
+    [[gnu::noinline]] void end_those_without_instances(engine_core& core) {
+        for (const subscription_id id : std::exchange(awaiting_, {})) {
+            subscription* const owner = register_.find_any(id);
+            std::string problem = owner != nullptr && owner->instance ? problem_with_instance(*owner->instance) : "";
+            if (!problem.empty()) end(*owner, subscription_state::ended, std::move(problem), core);
+        }
+        settle(core);
+    }
+
+    [[gnu::noinline]] void overflow(subscription& to, const arrival& incoming, engine_core& core) {
+        if (held_notice* const dropped = to.box->overflow(incoming)) release(*dropped);
+        if (to.box->policy() == when_full::end) end(to, subscription_state::ended, "its mailbox was full", core);
+        if (to.box->policy() == when_full::error && to.box->untold_loss() == 1) {
+            core.fail(error_kind::overflow, name(),
+                      fmt::format("the mailbox of subscription {} is full with {} notices, so new ones are lost; pull "
+                                  "sooner, raise its capacity, or choose another when_full",
+                                  to.id, to.box->capacity()));
+        }
+    }
+
+    [[gnu::noinline]] void give_last_notices(engine_core& core) {
+        for (std::size_t i = 0; i < owed_.size(); ++i) {  // NOLINT(modernize-loop-convert): a callback may add to it
+            subscription& ended = *owed_[i];
+            if (ended.state != subscription_state::unknown) call(core, [&] { tell_of_end(ended, core); });
+            call(core, [&] { ended.callback = nullptr; });
+        }
+        owed_.clear();
+        unsettled_ = false;
+        tidy(core.now);
+    }
+
+    std::chrono::nanoseconds memory_;
+    bool silenced_ = false;
+    int calling_ = 0;
+    bool unsettled_ = false;
+    std::vector<subscription*> owed_;  // a last notice
+    std::vector<subscription_id> awaiting_;
+};
+
+}  // namespace vigil::detail::pubsub

@@ -1,0 +1,170 @@
+// The notices of a ranked mailbox. Each source has a heap, so that a change in its rarity moves none of them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+#include <vigil/core/hash_chains.hpp>
+#include <vigil/core/list.hpp>
+#include <vigil/engine/heap.hpp>
+#include <vigil/subscription/filter_index.hpp>
+#include <vigil/subscription/ranking.hpp>
+
+namespace vigil::detail::pubsub {
+
+// A notice is stored once, however many mailboxes it waits in. An event is hooked by its fingerprint until it matches.
+struct held_notice : chain_hook {
+    std::uint32_t holders = 1;
+    bool in_match = false;
+    short_list places{};  // in the queues that a match would reorder
+};
+
+// An event or a match on its way to the subscribers.
+struct arrival {
+    held_notice& held;
+    const subject& contents;
+    const source& from;
+};
+
+class ranked_queue {
+    struct best_end;
+    struct worst_end;
+    struct lane;
+
+    struct place : list_hook, tagged<best_end, heap_hook>, tagged<worst_end, heap_hook> {
+        place(held_notice& notice, lane& in, std::uint64_t number) : held(&notice), home(&in), order(number) {}
+
+        held_notice* held;
+        lane* home;
+        std::uint64_t order;
+        scores rank{};
+    };
+
+    // Most rankings have one criterion, and then a heap need not look beyond its own entries.
+    struct key {
+        std::uint64_t first;
+        std::uint64_t order;
+        const scores* all;
+    };
+
+    // Among equals the oldest is at both ends: the first to be pulled, and the first to be dropped.
+    template <class Higher>
+    struct nearer {
+        VIGIL_INLINE bool operator()(const key& a, const key& b) const {
+            if (a.first != b.first) return Higher{}(a.first, b.first);
+            for (std::size_t i = 1; a.all != nullptr && i < most_criteria; ++i) {
+                if ((*a.all)[i] != (*b.all)[i]) return Higher{}((*a.all)[i], (*b.all)[i]);
+            }
+            return a.order < b.order;
+        }
+    };
+
+    struct lane {
+        ranked_queue* queue;
+        const source* from;
+        std::vector<scorer> scorers{};
+        std::uint64_t seen = 0;
+        indexed_heap<key, nearer<std::greater<>>> best{};
+        indexed_heap<key, nearer<std::less<>>> worst{};
+    };
+
+public:
+    ranked_queue(std::vector<rank_criterion> criteria, bool drops_worst, block_pool& pool)
+        : criteria_(std::move(criteria)),
+          drops_worst_(drops_worst),
+          heeds_matches_(std::ranges::find(criteria_, measure::match, &rank_criterion::by) != criteria_.end()),
+          pool_(pool) {}
+
+    // For one that there is no room for.
+    void count(const arrival& incoming) { ++lane_of(incoming.from).seen; }
+
+    void add(const arrival& incoming) {
+        lane& home = lane_of(incoming.from);
+        ++home.seen;
+        place& added = *std::construct_at(pool_allocator<place>{pool_}.allocate(1), incoming.held, home, ++arrivals_);
+        const bool matched = incoming.held.in_match || incoming.from.is_rule;
+        for (std::size_t i = 0; i < home.scorers.size(); ++i)
+            added.rank[i] = home.scorers[i].score(incoming.contents, matched);
+        if (heeds_matches_ && !matched) incoming.held.places.push_back(added);
+        file(added);
+    }
+
+    held_notice& take_best() { return take<best_end, std::greater<>>(&lane::best); }
+    held_notice& take_worst() { return take<worst_end, std::less<>>(&lane::worst); }
+
+    // Moves an event that has become part of a match, in every queue that ranks by that.
+    static void promote(held_notice& held) {
+        held.in_match = true;
+        while (list_hook* const first = held.places.first()) {
+            auto& moved = static_cast<place&>(*first);
+            const lane& home = *moved.home;
+            home.queue->unfile(moved);
+            for (std::size_t i = 0; i < home.scorers.size(); ++i) {
+                if (home.scorers[i].by() == measure::match) moved.rank[i] = home.scorers[i].oriented(1);
+            }
+            home.queue->file(moved);
+        }
+    }
+
+private:
+    lane& lane_of(const source& from) {
+        for (const auto& each : lanes_) {
+            if (each->from == &from) [[likely]]
+                return *each;
+        }
+        lane& added = *lanes_.emplace_back(std::make_unique<lane>(lane{this, &from}));
+        for (const rank_criterion& each : criteria_) added.scorers.emplace_back(each, from);
+        return added;
+    }
+
+    void file(place& added) {
+        const key filed{added.rank[0], added.order, criteria_.size() > 1 ? &added.rank : nullptr};
+        added.home->best.insert(heap_hook_of<best_end>(added), filed, pool_);
+        if (drops_worst_) added.home->worst.insert(heap_hook_of<worst_end>(added), filed, pool_);
+    }
+
+    void unfile(place& filed) const {
+        filed.home->best.erase(heap_hook_of<best_end>(filed));
+        if (drops_worst_) filed.home->worst.erase(heap_hook_of<worst_end>(filed));
+        if (filed.list_hook::linked()) filed.held->places.erase(filed);
+    }
+
+    // Whether the end of one lane comes before that of another.
+    template <class Higher>
+    static bool beats(const place& a, const place& b) {
+        const auto score = [](const place& of, std::size_t i) {
+            const scorer& judge = of.home->scorers[i];
+            return judge.by() == measure::rarity ? judge.oriented(~of.home->seen) : of.rank[i];
+        };
+        for (std::size_t i = 0; i < a.home->scorers.size(); ++i) {
+            if (score(a, i) != score(b, i)) return Higher{}(score(a, i), score(b, i));
+        }
+        return a.order < b.order;
+    }
+
+    template <class End, class Higher>
+    held_notice& take(auto lane::* heap) {
+        place* found = nullptr;
+        for (const auto& each : lanes_) {
+            if (((*each).*heap).empty()) continue;
+            auto& end = owner_of<place, End>(*((*each).*heap).top().member);
+            if (found == nullptr || beats<Higher>(end, *found)) found = &end;
+        }
+        unfile(*found);
+        held_notice& taken = *found->held;
+        pool_allocator<place>{pool_}.deallocate(found, 1);
+        return taken;
+    }
+
+    std::vector<rank_criterion> criteria_;
+    bool drops_worst_;
+    bool heeds_matches_;
+    block_pool& pool_;
+    std::uint64_t arrivals_ = 0;
+    std::vector<std::unique_ptr<lane>> lanes_;
+};
+
+}  // namespace vigil::detail::pubsub

@@ -1,0 +1,193 @@
+// A broker's subscriptions, with their leases and their places in the indexes. It knows no event type.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+#include <vigil/core/engine_core.hpp>
+#include <vigil/engine/timer_queue.hpp>
+#include <vigil/subscription/filter_index.hpp>
+#include <vigil/subscription/interest.hpp>
+#include <vigil/subscription/lease.hpp>
+#include <vigil/subscription/mailbox.hpp>
+#include <vigil/subscription/notice.hpp>
+
+namespace vigil::detail::pubsub {
+
+struct subscription;
+
+struct recipient {
+    subscription_id id;
+    subscription* to;
+};
+
+struct filing : filter_index::entry {
+    filing(clause tested, recipient whose, filter_index& in) : owner(whose), index(&in) { terms = std::move(tested); }
+
+    recipient owner;
+    filter_index* index;
+};
+
+// The instance of a scenario that was made for a subscription.
+struct leased_instance {
+    std::string name;
+    std::string scenario;
+    void (*ask_to_remove)(const leased_instance&, engine_core&);
+    std::vector<rank_criterion> ranking;  // it can be checked only once the instance's rules exist
+    bool has_started = false;
+    std::weak_ptr<const subscription_id> rules{};  // their actions hold it, so it lapses if the host removes them
+};
+
+// `due` is the end of its lease. Once it is over, that is when it ended, and its timer's hook queues it to be
+// forgotten.
+struct subscription : timer_hook {
+    subscription_state state = subscription_state::active;
+    std::uint64_t notices = 0;
+    std::unique_ptr<notice_queue> box;
+    std::function<void(const void* notice, engine_core&)> callback;
+
+    subscription_id id{};
+    selection wanted;
+    std::optional<std::chrono::nanoseconds> unstarted_span;
+    std::string reason;
+    bool owes_last_notice = false;
+    std::vector<filing*> filings;
+    std::unique_ptr<leased_instance> instance;
+};
+
+// A source, and the subscriptions to it.
+struct channel {
+    source from;
+    filter_index index{};
+};
+
+class subscription_register {
+    using table = key_table<subscription_id, subscription>;
+
+public:
+    explicit subscription_register(block_pool& pool) : pool_(pool) {}
+
+    std::size_t active() const { return active_; }
+    std::span<const source* const> sources() const { return sources_; }
+    channel& channel_at(std::size_t number) const { return *channels_[number]; }
+
+    // Those who asked for its name, its topic or all matches before it came hear it too.
+    void add_source(source added) {
+        sources_.push_back(&channels_.emplace_back(std::make_unique<channel>(channel{std::move(added)}))->from);
+        for (const recipient& each : all_active()) file(*each.to, sources_.size() - 1);
+    }
+
+    subscription* find_any(subscription_id id) const {
+        table::row& found = table_.find({id});
+        return table_.is_vacant(found) ? nullptr : &found;
+    }
+
+    subscription& open(selection wanted) {
+        const subscription_id id{++opened_};
+        subscription& added = table_.insert({id});
+        added.id = id;
+        added.wanted = std::move(wanted);
+        for (std::size_t number = 0; number < sources_.size(); ++number) file(added, number);
+        ++active_;
+        return added;
+    }
+
+    void set_lease(subscription& leased, const lease& given, engine_core& core) {
+        timers_.cancel(leased);
+        leased.unstarted_span = core.now == dawn ? given.span : std::nullopt;
+        timers_.set(leased, given.span && core.now != dawn ? later_by(core.now, *given.span) : given.end, pool_);
+        core.wake_by(leased.due);
+    }
+
+    // The engine has its first time.
+    void start_leases(engine_core& core) {
+        for (const recipient& each : all_active()) {
+            if (each.to->unstarted_span) set_lease(*each.to, *each.to->unstarted_span, core);
+        }
+        over_.for_each([&](list_hook& each) { static_cast<subscription&>(each).due = core.now; });
+    }
+
+    timestamp next_due() const { return timers_.next_due(); }
+
+    void list_due(timestamp now, std::vector<recipient>& due) const {
+        timers_.for_each_due(now, [&](timer_hook& timer) {
+            auto& each = static_cast<subscription&>(timer);
+            due.push_back({each.id, &each});
+        });
+    }
+
+    // It hears nothing more, and is remembered until it is erased.
+    void close(subscription& closed, subscription_state how, timestamp now) {
+        for (filing* each : std::exchange(closed.filings, {})) {
+            each->index->erase(*each);
+            filings_.destroy(*each);
+        }
+        timers_.cancel(closed);
+        closed.state = how;
+        closed.due = now;
+        over_.push_back(closed);
+        --active_;
+    }
+
+    // Puts it first among those that are over.
+    void forget(subscription& closed) {
+        closed.state = subscription_state::unknown;
+        closed.unlink();
+        closed.link_before(over_.front());
+    }
+
+    subscription* longest_over() const { return over_.empty() ? nullptr : &static_cast<subscription&>(over_.front()); }
+
+    void erase(subscription& closed) {
+        closed.unlink();
+        table_.erase(static_cast<table::row&>(closed));
+    }
+
+    // Oldest first.
+    std::vector<recipient> all_active() const {
+        std::vector<recipient> found;
+        table_.for_each([&](subscription& each) {
+            if (each.state == subscription_state::active) found.push_back({each.id, &each});
+        });
+        std::ranges::sort(found, {}, &recipient::id);
+        return found;
+    }
+
+    std::size_t bytes() const {
+        std::size_t total = table_.bytes() + filings_.bytes();
+        for (const auto& each : channels_) total += sizeof(channel) + each->index.bytes();
+        return total;
+    }
+
+private:
+    void file(subscription& filed, std::size_t number) {
+        channel& in = *channels_[number];
+        if (!filed.wanted.covers(in.from, number)) return;
+        const clause on_topic = filed.wanted.topic_terms();
+        for (clause& terms : bind(filed.wanted.content, in.from)) {
+            terms.insert(terms.end(), on_topic.begin(), on_topic.end());
+            filing& added = filings_.create(std::move(terms), recipient{filed.id, &filed}, in.index);
+            filed.filings.push_back(&added);
+            in.index.insert(added, pool_);
+        }
+    }
+
+    block_pool& pool_;
+    std::vector<std::unique_ptr<channel>> channels_;
+    std::vector<const source*> sources_;
+    object_pool<filing> filings_;
+    table table_;
+    timer_queue<4> timers_;
+    hook_list over_;
+    std::uint64_t opened_ = 0;
+    std::size_t active_ = 0;
+};
+
+}  // namespace vigil::detail::pubsub

@@ -1,0 +1,117 @@
+#include "database.hpp"
+
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <limits>
+#include <system_error>
+#include <vigil/core/error.hpp>
+
+namespace vigil::history::detail {
+
+std::string identifier(std::string_view name) {
+    const std::unique_ptr<char, void (*)(void*)> quoted{sqlite3_mprintf("\"%w\"", std::string{name}.c_str()),
+                                                        &sqlite3_free};
+    if (!quoted) throw std::bad_alloc{};
+    return quoted.get();
+}
+
+database::database(const std::filesystem::path& file, std::chrono::milliseconds patience)
+    : file_(file.string()), handle_(nullptr, &sqlite3_close_v2) {
+    if (file.empty()) fail("it needs the name of a file");
+    // An absolute path is never taken for :memory: or a URI.
+    sqlite3* opened = nullptr;
+    const int code = sqlite3_open_v2(std::filesystem::absolute(file).c_str(), &opened,
+                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+    handle_.reset(opened);
+    check(code);
+    check(sqlite3_busy_timeout(
+        handle(), static_cast<int>(std::min<std::int64_t>(patience.count(), std::numeric_limits<int>::max()))));
+    // Otherwise the name of a column that is missing would be read as a text.
+    check(sqlite3_db_config(handle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr));
+    check(sqlite3_db_config(handle(), SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr));
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the file
+void database::execute(const std::string& statements) {
+    check(sqlite3_exec(handle(), statements.c_str(), nullptr, nullptr, nullptr));
+}
+
+std::int64_t database::number(const std::string& query) {
+    statement asked{*this, query};
+    std::int64_t answer = 0;
+    asked.for_each_row({}, [&] { answer = asked.number(0); });
+    return answer;
+}
+
+std::string database::about(std::string_view problem) const {
+    return fmt::format("the history {}: {}", file_, problem);
+}
+
+void database::fail(std::string_view problem) const { throw error{error_kind::storage, {}, about(problem)}; }
+
+void database::check(int code) const {
+    if (code == SQLITE_OK) return;
+    const int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(handle()) : 0;
+    const std::string problem = sqlite3_errmsg(handle());
+    fail(cause == 0 ? problem : fmt::format("{} ({})", problem, std::generic_category().message(cause)));
+}
+
+statement::statement(database& in, const std::string& sql) : in_(&in), handle_(nullptr, &sqlite3_finalize) {
+    sqlite3_stmt* prepared = nullptr;
+    in.check(sqlite3_prepare_v2(in.handle(), sql.c_str(), -1, &prepared, nullptr));
+    handle_.reset(prepared);
+}
+
+void statement::reset(statement* self) { sqlite3_reset(self->handle_.get()); }
+
+void statement::bind(std::span<const sql_value> parameters) {
+    sqlite3_stmt* const self = handle_.get();
+    int place = 0;
+    for (const sql_value& each : parameters) {
+        ++place;
+        if (const auto* const integer = std::get_if<std::int64_t>(&each)) {
+            in_->check(sqlite3_bind_int64(self, place, *integer));
+        } else if (const auto* const real = std::get_if<double>(&each)) {
+            in_->check(sqlite3_bind_double(self, place, *real));
+        } else if (const auto* const letters = std::get_if<std::string_view>(&each)) {
+            const char* const first = letters->empty() ? "" : letters->data();  // null would bind NULL
+            in_->check(sqlite3_bind_text64(self, place, first, letters->size(), SQLITE_STATIC, SQLITE_UTF8));
+        } else {
+            in_->check(sqlite3_bind_null(self, place));
+        }
+    }
+}
+
+bool statement::step() {
+    const int code = sqlite3_step(handle_.get());
+    if (code != SQLITE_ROW && code != SQLITE_DONE) in_->check(code);
+    return code == SQLITE_ROW;
+}
+
+sql_value statement::value(int column) const {
+    switch (sqlite3_column_type(handle_.get(), column)) {
+        case SQLITE_NULL:
+            return {};
+        case SQLITE_INTEGER:
+            return number(column);
+        case SQLITE_FLOAT:
+            return sqlite3_column_double(handle_.get(), column);
+        default:
+            return text(column);
+    }
+}
+
+std::int64_t statement::number(int column) const { return sqlite3_column_int64(handle_.get(), column); }
+
+std::string_view statement::text(int column) const {
+    const auto* const first = reinterpret_cast<const char*>(sqlite3_column_text(handle_.get(), column));
+    return {first, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column))};
+}
+
+// After some failures SQLite has rolled back already.
+transaction::~transaction() {
+    if (sqlite3_get_autocommit(in_.handle()) == 0) sqlite3_exec(in_.handle(), "ROLLBACK", nullptr, nullptr, nullptr);
+}
+
+}  // namespace vigil::history::detail

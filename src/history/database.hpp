@@ -1,0 +1,87 @@
+// A connection to SQLite and its statements. Every failure is an `error` of kind `storage` that names the file.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <initializer_list>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace vigil::history::detail {
+
+// A text is borrowed: for a statement's run, or until its next row.
+using sql_value = std::variant<std::monostate, std::int64_t, double, std::string_view>;
+
+// The name of a table or a column. These come from the program's types; users' text is only ever bound.
+std::string identifier(std::string_view name);
+
+class database {
+public:
+    database(const std::filesystem::path& file, std::chrono::milliseconds patience);
+
+    void execute(const std::string& statements);
+    [[nodiscard]] std::int64_t number(const std::string& query);
+    [[nodiscard]] std::string about(std::string_view problem) const;
+    [[noreturn]] void fail(std::string_view problem) const;
+    void check(int code) const;
+    [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
+
+private:
+    std::string file_;
+    std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+};
+
+class statement {
+public:
+    statement(database& in, const std::string& sql);
+
+    // Calls `visit` on each row. No lock is left behind, whatever throws.
+    void for_each_row(std::span<const sql_value> parameters, const auto& visit) {
+        const std::unique_ptr<statement, void (*)(statement*)> running{this, &reset};
+        bind(parameters);
+        while (step()) visit();
+    }
+    void for_each_row(std::initializer_list<sql_value> parameters, const auto& visit) {
+        for_each_row(std::span{parameters}, visit);
+    }
+
+    void run(std::span<const sql_value> parameters) {
+        for_each_row(parameters, [] {});
+    }
+    void run(std::initializer_list<sql_value> parameters) { run(std::span{parameters}); }
+
+    [[nodiscard]] sql_value value(int column) const;
+    [[nodiscard]] std::int64_t number(int column) const;
+    [[nodiscard]] std::string_view text(int column) const;
+
+private:
+    static void reset(statement* self);
+    void bind(std::span<const sql_value> parameters);
+    bool step();
+
+    database* in_;
+    std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+};
+
+// Takes the write lock, and rolls back unless it is committed.
+class transaction {
+public:
+    explicit transaction(database& in) : in_(in) { in_.execute("BEGIN IMMEDIATE"); }
+    transaction(const transaction&) = delete;
+    transaction& operator=(const transaction&) = delete;
+    ~transaction();
+
+    void commit() { in_.execute("COMMIT"); }
+
+private:
+    database& in_;
+};
+
+}  // namespace vigil::history::detail

@@ -1,0 +1,95 @@
+#include "writer.hpp"
+
+#include <algorithm>
+
+namespace vigil::history::detail {
+
+writer::writer(database& file, const std::vector<event_table>& types) : file_(file), types_(types) {
+    for (const event_table& type : types) {
+        const std::vector<char> marks(type.schema->fields.size() + 1, '?');
+        add_event_.emplace_back(
+            file, fmt::format("INSERT INTO {} ({}) VALUES ({})", type.table, type.columns, fmt::join(marks, ", ")));
+    }
+}
+
+void writer::write(const batch& entries) {
+    transaction whole{file_};
+    for (const auto& [rule, steps] : entries.rules) {
+        add_rule_.run({rule, "", ""});
+        for (const pubsub::step_info& step : steps)
+            add_rule_.run({rule, step.name, std::ranges::find(types_, step.type, &event_table::schema)->name});
+    }
+
+    // No number is used twice, so the rows of an entry that was deleted by hand can never be taken for another's.
+    entry_ = file_.number("SELECT last_entry FROM numbering");
+    for (batch_reader in{entries}; !in.done(); spelled_.clear()) {
+        ++entry_;
+        position_ = 0;
+        const auto time = static_cast<std::int64_t>(in.number());
+        const std::uint64_t type = in.number();
+        if (type == match_mark) {
+            write_match(in, time);
+        } else {
+            add_entry_.run({entry_, time, 0, types_[type].name, {}, {}});
+            write_event(in, type);
+        }
+    }
+
+    if (const gap& lost = entries.lost; lost.lost != 0)
+        add_gap_.run({to_sql(lost.first), to_sql(lost.last), static_cast<std::int64_t>(lost.lost)});
+    set_last_entry_.run({entry_});
+    whole.commit();
+}
+
+void writer::write_event(batch_reader& in, std::size_t type) {
+    row_.assign(1, entry_);
+    for (const pubsub::field_info& field : types_[type].schema->fields) {
+        const pubsub::content value = in.field(field.kind);
+        row_.push_back(to_sql(field, value, spelled_));
+        write_elements(in, field, value, field.name);
+    }
+    add_event_[type].run(row_);
+    write_links(types_[type]);
+}
+
+void writer::write_match(batch_reader& in, std::int64_t time) {
+    add_entry_.run({entry_, time, 1, in.text(), in.text(), in.text()});
+    for (std::uint64_t steps = in.number(); steps > 0; --steps) {
+        const std::string_view step = in.text();
+        const event_table& type = types_[in.number()];
+        for (std::uint64_t events = in.number(); events > 0; --events) {
+            add_step_.run({entry_, ++position_, step, type.name});
+            row_.assign(1, entry_);
+            write_items(in, *type.schema, {}, &row_);
+            write_links(type);
+        }
+    }
+}
+
+// Adds the type's own values to `own`, if there is one.
+void writer::write_items(batch_reader& in, const pubsub::schema& type, const std::string& path,
+                         std::vector<sql_value>* own) {
+    for (const pubsub::field_info& field : type.fields) {
+        const pubsub::content value = in.field(field.kind);
+        const std::string name = pubsub::path_to(path, field.name);
+        const sql_value written = to_sql(field, value, spelled_);
+        if (own != nullptr) own->push_back(written);
+        if (value.present()) add_item_.run({entry_, position_, name, written});
+        write_elements(in, field, value, name);
+    }
+}
+
+void writer::write_elements(batch_reader& in, const pubsub::field_info& field, pubsub::content list,
+                            const std::string& path) {
+    if (field.kind != pubsub::field_kind::list) return;
+    for (std::size_t i = 0; i < list.number; ++i) write_items(in, field.elements(), element_path(path, i), nullptr);
+}
+
+void writer::write_links(const event_table& type) {
+    for (const link_source& each : type.links) {
+        const sql_value& id = row_[each.field + 1];
+        if (!std::holds_alternative<std::monostate>(id)) add_link_.run({each.correlation, id, entry_});
+    }
+}
+
+}  // namespace vigil::history::detail

@@ -1,0 +1,116 @@
+#include <memory>
+
+#include "support.hpp"
+
+using namespace shop;
+
+TEST_CASE_FIXTURE(Desk, "a lease runs from the engine's first time, is half open, and can be renewed") {
+    const auto first = desk.subscribe(all_events(), 10s, noting("a"));
+    const auto second = desk.subscribe(all_events(), at(110), noting("b"));
+    CHECK(desk.status(first).active());
+    CHECK(desk.status(first).until == std::nullopt);
+    detector.advance_to(at(100));
+    CHECK(detector.next_deadline() == at(110));
+
+    detector.push(Ack{{at(110) - 1ns, 1}});
+    desk.renew(second, at(115));
+    detector.push(Ack{{at(110), 2}});
+    CHECK(take() == "aA1 bA1 aexpired@110 bA2");
+    CHECK(desk.status(first).state == subscription_state::expired);
+    CHECK(desk.status(first).notices == 1);
+    CHECK(desk.status(second).until == at(115));
+    CHECK_SAYS(refusal([&] { desk.renew(first, 1s); }), "subscription 1 is over");
+    CHECK_SAYS(refusal([&] { desk.renew(second, 0s); }), "a lease needs");
+    CHECK_SAYS(refusal([&] { desk.renew(second, at(110)); }), "a lease needs");
+
+    desk.renew(second, 1s);
+    detector.advance_to(at(200));
+    CHECK(take() == "bexpired@111");
+    CHECK(detector.next_deadline() == std::nullopt);
+    detector.advance_to(at(110) + 1h);
+    CHECK(desk.status(first).state == subscription_state::unknown);
+    CHECK(desk.status(second).state == subscription_state::expired);
+}
+
+TEST_CASE_FIXTURE(Desk, "ending gives a last notice, and unsubscribing none") {
+    std::string reason;
+    const auto first = desk.subscribe(all_events(), forever, Callback{[&](const Notice& n) {
+                                          reason = fmt::format("{}", n);
+                                          detector.push(Ack{{at(0), 9}});
+                                      }});
+    const auto second = desk.subscribe(all_events(), std::chrono::hours::max(), noting("b"));
+    const auto third = desk.subscribe(all_events(), forever, noting("c"));
+    detector.advance_to(at(5));
+    CHECK(desk.end(first, "unpaid"));
+    CHECK(reason == "ended at 1970-01-01T00:00:05.000000000Z: unpaid");
+    CHECK(take() == "bA9 cA9");
+    CHECK_FALSE(desk.end(first));
+    CHECK(desk.unsubscribe(second));
+    CHECK_FALSE(desk.unsubscribe(second));
+    CHECK(desk.subscriptions() == std::vector{third});
+    desk.end_all();
+    CHECK(take() == "cended@5");
+    CHECK(detector.live_keys() == 0);
+}
+
+TEST_CASE_FIXTURE(Desk, "one subscriber that throws keeps nothing from the others") {
+    const Callback throwing = [](const Notice& n) { static_cast<void>(n.get<Order>()); };
+    desk.subscribe(all_events(), 5s, throwing);
+    desk.subscribe(all_events(), 5s, noting());
+    CHECK_SAYS(refusal([&] { detector.push(Ack{{at(0), 1}}); }, error_kind::callback_threw),
+               "not an event of type shop::Order");
+    CHECK_SAYS(refusal([&] { detector.advance_to(at(5)); }, error_kind::callback_threw), "hub");
+    CHECK(take() == "A1 expired@5");
+}
+
+TEST_CASE_FIXTURE(Desk, "a callback may subscribe, unsubscribe, end, pull and push") {
+    const auto inbox = desk.subscribe(all_events(), forever, mailbox{});
+    const auto id = [](std::uint64_t number) { return subscription_id{number}; };
+    const std::string kept(100, 'x');
+    desk.subscribe(all_events(), forever, Callback{[&, kept](const Notice& n) {
+                       desk.unsubscribe(n.subscription());
+                       desk.unsubscribe(id(3));
+                       desk.end(id(4));
+                       for (int i = 0; i < 100; ++i)
+                           desk.subscribe(all_events().where("id", "==", i), forever, noting("n"));
+                       noting("pulled")(desk.pull(inbox).value());
+                       desk.unsubscribe(inbox);
+                       detector.push(Ack{{at(0), 2}});
+                       noting(kept.substr(99))(n);
+                   }});
+    for (const char* who : {"c", "d", "e"}) desk.subscribe(all_events(), forever, noting(who));
+    detector.push(Ack{{at(0), 1}});
+    CHECK(take() == "pulledA1 xA1 eA1 dended@0 eA2 nA2");
+}
+
+TEST_CASE_FIXTURE(Desk, "a last notice may subscribe again, and a callback's destructor may unsubscribe") {
+    const auto other = desk.subscribe(all_events(), 5s, noting("never"));
+    desk.renew(other, 6s);
+    std::unique_ptr<Desk, std::function<void(Desk*)>> guard{this, [other](Desk* own) { own->desk.unsubscribe(other); }};
+    desk.subscribe(all_matches(), 5s,
+                   [this, held = std::move(guard)](const Notice&) { desk.subscribe(all_events(), 5s, noting()); });
+    detector.advance_to(at(0));
+    detector.push(Ack{{at(7), 1}});
+    detector.advance_to(at(20));
+    CHECK(take() == "A1 expired@10");
+}
+
+TEST_CASE_FIXTURE(Desk, "a broker that is removed from a callback falls silent at once") {
+    desk.subscribe(all_events(), forever, Callback{[&](const Notice&) { detector.remove("hub"); }});
+    desk.subscribe(all_events(), forever, noting());
+    detector.push(Ack{});
+    CHECK(take().empty());
+}
+
+TEST_CASE_FIXTURE(Desk, "subscriptions that come and go leave nothing behind") {
+    const auto churn = [&](int from) {
+        for (int i = from; i < from + 500; ++i) {
+            desk.subscribe(all_events().where(where("id", ">", i - 5) && where("id", "<", i + 5)), 10min, mailbox{});
+            detector.push(Ack{{at(i * 60), i}});
+        }
+        return detector.statistics().at(0).bytes;
+    };
+    const std::size_t warm = churn(0);
+    churn(500);
+    CHECK(churn(1000) <= warm + warm / 10);
+}

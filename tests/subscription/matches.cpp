@@ -1,0 +1,121 @@
+#include <vigil/scenario.hpp>
+#include <vigil/testing/alerts_of.hpp>
+
+#include "support.hpp"
+
+using namespace shop;
+
+TEST_CASE_FIXTURE(Desk, "matches are subscribed to by rule, topic and content") {
+    desk.subscribe(all_matches(), forever, noting("all-"));
+    desk.subscribe(on_topic("alerts"), forever, noting("topic-"));
+    desk.subscribe(on_topic("acked"), forever, noting("name-"));
+    detector.add(published({.topic = "alerts/acks"}));
+    desk.subscribe(matches_of("acked").where("key", "==", "2"), forever, noting("key-"));
+    desk.subscribe(matches_of("acked").where(where("order.price", ">", 5) && where("ack.priority", "==", 2)), forever,
+                   noting("steps-"));
+    const auto inbox = desk.subscribe(matches_of("acked"), forever, mailbox{});
+    CHECK_SAYS(refusal([&] { desk.subscribe(matches_of("acked").where("fill.qty", ">", 0), 1s, noting()); }),
+               "order.qty");
+
+    detector.push(Order{{at(0), 1}, "", 9});
+    detector.push(Order{{at(0), 2}, "", 9});
+    detector.push(std::vector<Ack>{{{at(1), 1}, 1}, {{at(2), 1}, 2}});
+    CHECK(take() == "all-acked:1 topic-acked:1 steps-acked:1");
+    detector.replace(published());
+    detector.push(Order{{at(3), 2}});
+    acknowledge(2, 3);
+    CHECK(take() == "all-acked:2 name-acked:2 key-acked:2");
+
+    const Notice first = desk.pull(inbox).value();
+    detector.remove("hub");
+    CHECK(first.time() == at(2));
+    CHECK(first[order]->price == 9);
+    CHECK(first[ack]->priority == 2);
+    CHECK(first[event<Ack, "other">] == nullptr);
+    CHECK(first.get_if<Message>() == nullptr);
+    std::string steps;
+    first.for_each_event([&](std::string_view step, const Message& each) {
+        steps += fmt::format("{}{} ", step, (each.time - at(0)) / 1s);
+    });
+    CHECK(steps == "order0 ack1 ack2 ");
+
+    detector.push(Order{{at(3), 3}});
+    CHECK_SAYS(refusal([&] { acknowledge(3, 3); }), "the broker \"hub\", which is not in this engine");
+}
+
+TEST_CASE_FIXTURE(Desk, "after its rules, a broker can say that an event has just completed a match") {
+    detector.remove("hub");
+    detector.add(published());
+    detector.add(hub);
+    desk = detector[hub];
+    desk.subscribe(everything(), forever, noting());
+    const auto inbox = desk.subscribe(all_events(), forever, mailbox{.ranking = {by_match()}});
+    desk.subscribe(all_matches(), forever, emitting([](const Notice& n) { return Iceberg{{{n.time(), 8}}}; }));
+    detector.push(Order{{at(0), 1}, "twin"});
+    detector.push(Iceberg{{{at(0), 1}, "twin"}});
+    detector.push(std::vector<Ack>{{{at(1), 1}}, {{at(2), 1}}, {{at(3), 1}}});
+    CHECK(take() == "O1 I1 A1 acked:1 A1* I8 A1");
+    CHECK(drain(inbox) == "O1* A1* A1* I1 I8 A1");
+}
+
+namespace {
+
+struct Watch {
+    double above = 0;
+};
+
+const auto watch = scenario<Watch>("watch", [](const Watch& p) {
+                       if (p.above == 13) throw std::runtime_error{"unlucky"};
+                       return rule("dear", order.where(order[field<&Order::price>] > p.above))
+                           .per(field<&Order::id>)
+                           .with_action(publish_to(hub));
+                   }).require(param<&Watch::above> >= 0);
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Desk, "a subscriber gets an instance of a scenario for as long as its lease") {
+    const auto absent = [&] { desk.subscribe(instance_of(watch), 1s, noting()); };
+    CHECK_SAYS(refusal(absent), "the scenario \"watch\" made no instance");
+    desk.subscribe(all_events(), forever,
+                   Callback{[&](const Notice& n) { desk.unsubscribe(n.subscription()), absent(); }});
+    detector.push(std::vector<Ack>(2));
+    CHECK(take() == "ended@0");
+
+    engine both{watch, hub};
+    const auto clients = both[hub];
+    const auto instances = both[watch];
+    instances.create("own", {0});
+    const auto low = clients.subscribe(instance_of(watch, {10}), 10s, noting("low-"));
+    const auto high =
+        clients.subscribe(instance_of(watch, {20}), 20s, mailbox{.ranking = {by_priority("order.price")}});
+    CHECK_SAYS(refusal([&] { clients.subscribe(instance_of(watch, {-1}), 1s, noting()); }), "above");
+    CHECK_SAYS(refusal([&] { clients.subscribe(instance_of(watch, {13}), 1s, noting()); }), "unlucky");
+    CHECK_SAYS(refusal([&] { clients.subscribe(instance_of(watch), 1s, mailbox{.ranking = {by_priority("x")}}); }),
+               "no field \"x\"");
+    CHECK(instances.names() == std::vector<std::string>{"own", "hub/1", "hub/2"});
+    CHECK(clients.subscriptions() == std::vector{low, high});
+
+    both.push(std::vector<Order>{{{at(0), 1}, "", 5}, {{at(0), 2}, "", 25}, {{at(0), 3}, "", 30}});
+    instances.edit(clients.status(low).instance, {1});
+    both.push(std::vector<Order>{{{at(9), 4}, "", 5}, {{at(10), 5}, "", 5}});
+    CHECK(take() == "low-dear:2 low-dear:3 low-dear:4 low-expired@10");
+    CHECK(instances.names() == std::vector<std::string>{"own", "hub/2"});
+    CHECK(clients.pull(high)->key() == "3");
+    CHECK(clients.pull(high)->instance() == "hub/2");
+
+    instances.remove("hub/2");
+    CHECK(clients.status(high).instance.empty());
+    clients.unsubscribe(clients.subscribe(instance_of(watch), 1s, noting()));
+    both.advance_to(at(30));
+    CHECK(instances.size() == 1);
+}
+
+TEST_CASE_FIXTURE(Desk, "on_start subscribes inside an engine of the test kit") {
+    const auto served =
+        hub.on_start([&](Hub::handle clients) { clients.subscribe(instance_of(watch, {1}), 5s, noting()); });
+    const std::vector<Order> orders{{{at(50), 1}, "", 2}, {{at(55), 2}, "", 2}};
+    for (int run = 0; run < 2; ++run) {
+        CHECK(testing::alerts_of(orders, watch, served).size() == 1);
+        CHECK(take() == "dear:1 expired@55");
+    }
+}
