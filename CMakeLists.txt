@@ -35,6 +35,7 @@ add_subdirectory(src/record)
 add_subdirectory(src/history)
 add_subdirectory(src/html)
 add_subdirectory(src/testing)
+add_subdirectory(src/live)
 add_subdirectory(src/cli)
 
 include(VigilOptions)

@@ -1,0 +1,6 @@
+// Runs an engine on live feeds: out of order, duplicated, and sometimes silent. Link vigil::live.
+#pragma once
+
+#include <vigil/live/pinning.hpp>
+#include <vigil/live/runner.hpp>
+#include <vigil/live/sequencer.hpp>

@@ -1,0 +1,116 @@
+// Holds events, and gives them back in order of time.
+//
+// Each feed is nearly in order, so it gets a sorted run of its own, which a new event joins at or near the end. Only
+// the heads of the runs are ever compared with each other. An event that belongs far back goes to a tree instead.
+#pragma once
+
+#include <vigil/core/ring.hpp>
+#include <vigil/live/host_clock.hpp>
+#include <vigil/live/min_tree.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <utility>
+
+namespace vigil::live::detail {
+
+inline constexpr std::size_t most_runs = 65'536;
+
+template <class Item>
+class reorder_buffer {
+public:
+    bool empty() const { return size_ == 0; }
+    std::size_t size() const { return size_; }
+
+    void make_room_for(std::size_t run) {
+        while (runs_.size() <= run) runs_.push_back(std::make_unique<sorted_run>());
+        heads_.make_room_for(run);
+    }
+
+    // Items of one time leave in the order of the low 48 bits of `turn`.
+    template <class... Arguments>
+    VIGIL_INLINE void insert(std::size_t run, timestamp time, std::uint64_t turn, Arguments&&... arguments) {
+        const rank place = rank_of(time, turn * most_runs + run);
+        sorted_run& own = *runs_[run];
+        if (own.empty()) heads_.set(run, place);
+        if (own.empty() || own[own.tail() - 1].place <= place) [[likely]] {
+            own.push(pool_, place, std::forward<Arguments>(arguments)...);
+        } else {
+            insert_out_of_order(run, entry{place, std::forward<Arguments>(arguments)...});
+        }
+        ++size_;
+    }
+
+    // `far_off` if there is none.
+    timestamp oldest_time() const { return time_of(oldest()); }
+
+    // `take` gets the item and its time. It must neither throw nor use the buffer.
+    VIGIL_INLINE void pop(const auto& take) {
+        const rank place = oldest();
+        --size_;
+        if (place != heads_.least()) [[unlikely]] {
+            take(stragglers_.begin()->second, time_of(place));
+            stragglers_.erase(stragglers_.begin());
+            return;
+        }
+        const std::size_t run = static_cast<std::size_t>(place) % most_runs;
+        sorted_run& own = *runs_[run];
+        heads_.set(run, own.size() > 1 ? own[own.head() + 1].place : last);
+        take(own.front().item, time_of(place));
+        own.pop();
+    }
+
+private:
+    // The time, the turn and the run in one number, which compares without a branch.
+    __extension__ using rank = __int128;
+
+    static constexpr rank rank_of(timestamp time, std::uint64_t rest) {
+        return rank{time.time_since_epoch().count()} << 64U | rest;
+    }
+    static timestamp time_of(rank place) { return timestamp{nanoseconds{static_cast<std::int64_t>(place >> 64U)}}; }
+    static constexpr rank last = rank_of(far_off, 0);
+
+    struct entry {
+        template <class... Arguments>
+        entry(rank own, Arguments&&... arguments) : place(own), item{std::forward<Arguments>(arguments)...} {}
+
+        rank place;
+        Item item;
+    };
+    using sorted_run = vigil::detail::ring<entry>;
+
+    rank oldest() const {
+        return stragglers_.empty() || heads_.least() <= stragglers_.begin()->first ? heads_.least()
+                                                                                   : stragglers_.begin()->first;
+    }
+
+    [[gnu::noinline]] void insert_out_of_order(std::size_t run, entry&& added) {
+        constexpr std::uint32_t most_moves = 64;
+        sorted_run& own = *runs_[run];
+        if (own.size() > most_moves && added.place < own[own.tail() - most_moves].place) {
+            stragglers_.emplace(added.place, std::move(added.item));
+            return;
+        }
+        auto hole = own.tail() - 1;
+        own.reserve(pool_, own.size() + 1);
+        own.push(pool_, std::move(own[hole]));
+        for (; hole != own.head() && added.place < own[hole - 1].place; --hole) {
+            vigil::detail::remake(own[hole], std::move(own[hole - 1]));
+        }
+        if (hole == own.head()) heads_.set(run, added.place);
+        vigil::detail::remake(own[hole], std::move(added));
+    }
+
+    using straggler_allocator = vigil::detail::pool_allocator<std::pair<const rank, Item>>;
+
+    vigil::detail::block_pool pool_;
+    std::vector<std::unique_ptr<sorted_run>> runs_;
+    min_tree<rank> heads_{last};
+    std::multimap<rank, Item, std::less<>, straggler_allocator> stragglers_{straggler_allocator{pool_}};
+    std::size_t size_ = 0;
+};
+
+}  // namespace vigil::live::detail

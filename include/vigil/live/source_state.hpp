@@ -1,0 +1,69 @@
+// What a sequencer knows of each source, and of each stream that one or several sources carry.
+#pragma once
+
+#include <vigil/live/numbering.hpp>
+#include <vigil/live/sequencer_metrics.hpp>
+#include <vigil/live/step_filter.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace vigil::live::detail {
+
+struct stream_state {
+    std::size_t index;
+    numbering numbers;
+    std::size_t open_sources = 0;
+    timestamp newest = long_ago;
+
+    nanoseconds declared_disorder{};
+    nanoseconds disorder{};  // declared or learned
+    nanoseconds recent_disorder{};
+    instant disordered_at = not_yet;
+
+    // It will give nothing stamped earlier.
+    timestamp progress() const {
+        return open_sources == 0 ? far_off : std::min(newest, numbers.complete_until()) - disorder;
+    }
+};
+
+// A source's unbroken run of stamps that are in doubt.
+struct leap_state {
+    static constexpr std::uint64_t none = ~std::uint64_t{0};
+
+    timestamp to = long_ago;
+    std::uint64_t began = none;  // in the count of doubted events
+    std::size_t votes = 0;
+    bool discredited = false;
+};
+
+struct source_state {
+    std::shared_ptr<source_metrics> metrics;
+    stream_state* stream = nullptr;
+    bool open = false;
+    timestamp newest = long_ago;  // of those believed
+    std::uint64_t latest_number = 0;
+
+    // A stamp needs no second look if it lies in a window that starts this far behind `newest`.
+    std::uint64_t usual_behind = 0;
+    std::uint64_t usual_width = 0;
+
+    step_filter steps;
+    leap_state leap;
+    std::size_t in_doubt = 0;
+
+    std::uint64_t received_by_poll = 0;
+    instant heard_at = not_yet;
+    instant heard_awake = not_yet;  // the same, by the clock that leaves out pauses
+    instant opened_awake = not_yet;
+    std::uint64_t full_queues_by_poll = 0;
+    bool has_backlog = false;
+    instant awaited_until = not_yet;
+
+    bool has_spoken_since_poll() const { return metrics->received.value() != received_by_poll; }
+    bool was_heard_after(instant awake) const { return heard_awake > awake || has_spoken_since_poll(); }
+};
+
+}  // namespace vigil::live::detail

@@ -1,0 +1,90 @@
+// Passes on only the latest event of each key and interval, as of the interval's last nanosecond.
+#pragma once
+
+#include <vigil/live/event_keys.hpp>
+#include <vigil/live/outlet.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace vigil::live::detail {
+
+template <class Fields, class... Events>
+class thinning final : public receiver<Events...> {
+public:
+    thinning(std::unique_ptr<receiver<Events...>> next, nanoseconds interval, std::size_t capacity, counter& dropped)
+        : next_(std::move(next)), interval_(interval), capacity_(capacity), dropped_(&dropped) {}
+
+    void push(const payload<Events...>& event, timestamp time) override {
+        move_to(time);
+        bool is_kept = false;
+        keys_.find_or_insert(event, [&](auto key, bool is_new) {
+            is_kept = true;
+            if (is_new) {
+                key.value().position = latest_.size();
+                latest_.push_back({key, event});
+            } else {
+                vigil::detail::remake(latest_[key.value().position].event, event);
+                dropped_->add();
+            }
+        });
+        if (!is_kept) return next_->push(event, time);
+        if (interval_ends_ == far_off) interval_ends_ = next_multiple(time);
+        if (latest_.size() >= capacity_) pass_on(time);
+    }
+
+    void advance_to(timestamp time) override {
+        move_to(time);
+        next_->advance_to(time);
+    }
+
+    timestamp next_deadline() override { return std::min(interval_ends_, next_->next_deadline()); }
+
+    void flush() override {
+        pass_on(now_);
+        next_->flush();
+    }
+
+private:
+    struct place {
+        std::size_t position;
+    };
+    using keys = event_keys<place, Fields, Events...>;
+    struct kept {
+        typename keys::entry key;
+        payload<Events...> event;
+    };
+
+    timestamp next_multiple(timestamp time) const {
+        const nanoseconds into = time.time_since_epoch() % interval_;
+        return time - into + (into < into.zero() ? into.zero() : interval_);
+    }
+
+    void move_to(timestamp time) {
+        if (time >= interval_ends_) pass_on(interval_ends_ - nanoseconds{1});
+        now_ = time;
+    }
+
+    void pass_on(timestamp time) {
+        for (const kept& each : latest_) {
+            each.key.erase();
+            next_->push(each.event, time);
+        }
+        latest_.clear();
+        interval_ends_ = far_off;
+    }
+
+    std::unique_ptr<receiver<Events...>> next_;
+    nanoseconds interval_;
+    std::size_t capacity_;
+    counter* dropped_;
+    keys keys_;
+    std::vector<kept> latest_;  // in the order in which their keys first came
+    timestamp now_;
+    timestamp interval_ends_ = far_off;
+};
+
+}  // namespace vigil::live::detail
