@@ -20,8 +20,7 @@ TEST_CASE("a holiday file is read however it was saved") {
     const holidays expected = holidays{2027y / 5 / 3, half_day(2027y / 12 / 24, 13h)}.covering(2027y, 2027y);
     for (const char* text : {
              "date,name,close\n2027-05-03,Early May,\n2027-12-24,Christmas Eve,13:00\n",
-             "\xEF\xBB\xBFHolidays 2026-2027\r\n\r\nHoliday;DATE;Early Close\r\nEve;24.12.2027;13:00:00\r\n;;\r\n"
-             "May;03.05.2027;closed",
+             "\uFEFFDays 2026-27\r\n\r\nName;DATE;Early Close\r\nEve;24.12.2027;13:00:00\r\n;;\r\n;3.5.2027;closed",
              "Date\tClosing time\n5/3/2027\t-\n12/24/2027\t1:00 PM\n",
              "Day,Closes\n\"Monday, May 3, 2027\"\n24-DEC-2027,1:00 p.m.\n3 may 2027,\n",
              "date,close,saved\n2027-05-03 00:00:00,,2026-06-01 10:15\n20271224,1300,\n",

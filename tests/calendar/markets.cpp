@@ -43,13 +43,17 @@ TEST_CASE("a date outside the covered years is an error, and none inside them is
     const zone new_york{"America/New_York"};
     const timestamp start = new_york.instant(2003y / 1 / 1, 0h);
     const timestamp end = new_york.instant(2029y / 1 / 1, 0h);
-    for (const period& when : std::initializer_list<period>{nyse(), nyse().last(5min), nyse().days()}) {
+    const auto check_edges = [&](const period& when) {
         CHECK(!when.contains(start));
         CHECK(!when.contains(end - 1ns));
         CHECK(refusal<std::out_of_range>([&] { return when.contains(end); }) ==
               "NYSE covers 2003 to 2028, but not 2029; add that year's holidays with .with(list)");
         CHECK_THROWS_AS(static_cast<void>(when.contains(start - 1ns)), std::out_of_range);
-    }
+    };
+    check_edges(nyse());
+    check_edges(nyse().last(5min));
+    check_edges(nyse().days());
+
     const timestamp last_afternoon = new_york.instant(2028y / 12 / 29, 15h);
     CHECK(nyse().trading(1h).next_after(last_afternoon) == last_afternoon + 1h);
     CHECK_THROWS_AS(static_cast<void>(nyse().trading(2h).next_after(last_afternoon)), std::out_of_range);
