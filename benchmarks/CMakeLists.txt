@@ -9,6 +9,7 @@ target_compile_features(make_stream PRIVATE cxx_std_20)
 set_target_properties(make_stream PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 vigil_add_program(vigil_bench race.cpp LINK vigil_yardstick)
+vigil_add_benchmark(agents agents.cpp)
 vigil_add_benchmark(any any_engine.cpp LINK vigil_yardstick)
 vigil_add_benchmark(subscriptions subscriptions/main.cpp LINK vigil::history SQLite::SQLite3)
 vigil_add_benchmark(scaling scaling/aggregates.cpp scaling/memory.cpp scaling/operators.cpp

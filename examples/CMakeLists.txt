@@ -2,7 +2,7 @@ if(TARGET vigil::cli)
     add_subdirectory(demo)
 endif()
 
-foreach(name IN ITEMS bars card_fraud news_jump order_fallout surveillance)
+foreach(name IN ITEMS bars card_fraud news_jump order_fallout order_router surveillance)
     vigil_add_example(${name})
 endforeach()
 vigil_add_example(fix_watch LINK vigil::record)

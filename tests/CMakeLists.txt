@@ -1,3 +1,4 @@
+add_subdirectory(agent)
 add_subdirectory(calendar)
 add_subdirectory(engine)
 add_subdirectory(history)

@@ -1,0 +1,7 @@
+// Agents: a typed state machine for each business process, run by the engine beside its rules.
+#pragma once
+
+#include <vigil/agent/handle.hpp>
+#include <vigil/agent/kind.hpp>
+#include <vigil/agent/runner.hpp>
+#include <vigil/vigil.hpp>
