@@ -32,7 +32,7 @@ public:
     // Every chain stops at `end`.
     explicit hash_chains(chain_hook& end) : end_(&end) {
         end.next = &end;
-        rebuild(64);
+        rebuild(fewest_buckets);
     }
     hash_chains(const hash_chains&) = delete;
     hash_chains& operator=(const hash_chains&) = delete;
@@ -89,7 +89,10 @@ private:
         return buckets <= cached ? buckets / 16 : buckets / 3;
     }
 
-    chain_hook*& bucket_of(std::uint64_t code) { return buckets_[code * multiplier_ >> shift_]; }
+    // Only a code's high bits are hashed, so that ids which are issued in sequence share cache lines.
+    chain_hook*& bucket_of(std::uint64_t code) {
+        return buckets_[(code / fewest_buckets * multiplier_ >> shift_) ^ (code % fewest_buckets)];
+    }
 
     // Moves what it finds to the front, so that a hot key pays for a collision once.
     [[gnu::noinline]] chain_hook& find_beyond_head(std::uint64_t code) {
@@ -150,6 +153,7 @@ private:
         hook.next->link = hook.link;
     }
 
+    static constexpr std::size_t fewest_buckets = 64;
     static constexpr int multipliers_per_size = 4;
 
     std::vector<chain_hook*> buckets_;
