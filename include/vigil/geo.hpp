@@ -1,0 +1,7 @@
+// Places on the earth: zones, conditions on them, and entering and leaving as events. Link vigil::geo.
+#pragma once
+
+#include <vigil/geo/conditions.hpp>
+#include <vigil/geo/crossings.hpp>
+#include <vigil/geo/geojson.hpp>
+#include <vigil/vigil.hpp>
