@@ -48,7 +48,7 @@ std::string words_for(const occurrence<Published, Revised, Invoked>& it) {
 void show(std::string_view client, const Registry::notice& notice) {
     const std::string what =
         notice.kind() == notice_kind::lost ? fmt::format("{} lesser notices dropped", notice.lost())
-        : notice.is_last() ? "over: " + (notice.reason().empty() ? "the lease ran out" : notice.reason())
+        : notice.is_last() ? fmt::format("over: {}", notice.reason().empty() ? "the lease ran out" : notice.reason())
                            : words_for(notice);
     fmt::print("{}  {:<9} {}{}\n", market::clock(notice.time()), client, what,
                notice.in_match() ? " (in a match)" : "");
@@ -88,7 +88,7 @@ void watch(const std::filesystem::path& file) {
                       printing("telco"));
     clients.subscribe(matches_of("regression"), lease::forever(), printing("pager"));
     const auto operations = clients.subscribe(
-        everything(), 1h, mailbox{8, when_full::drop_least, {by_match(), by_rarity(), by_priority("millis")}});
+        everything(), 1h, mailbox{12, when_full::drop_least, {by_match(), by_rarity(), by_priority("millis")}});
 
     fmt::print("Pushed as they happen:\n");
     market::dice dice;

@@ -28,7 +28,7 @@ std::vector<Tick> make_ticks(int count, int accounts, int symbols) {
     return ticks;
 }
 
-// One engine serves all the passes, so its clock stands still. Half an hour's lease outlasts the plain one's ticks.
+// One engine serves all the passes, so its clock stands still.
 struct Desk {
     engine<broker<Tick>> detector{hub};
     broker<Tick>::handle clients = detector[hub];
@@ -67,7 +67,7 @@ void race_filters(int count) {
     });
     race_filters<plain::ByThreshold>(
         "symbol == s && price > p", count, [&](auto& by_hand, const auto& subscriber, int i) {
-            const double threshold = between(180, 580);
+            const double threshold = between(180, 260);
             by_hand.subscribers[symbol_of(i / 20)].emplace(threshold, subscriber);
             return where("symbol", "==", symbol_of(i / 20)) && where("price", ">", threshold);
         });

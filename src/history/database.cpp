@@ -30,6 +30,7 @@ database::database(const std::filesystem::path& file, std::chrono::milliseconds 
     // Otherwise the name of a column that is missing would be read as a text.
     check(sqlite3_db_config(handle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr));
     check(sqlite3_db_config(handle(), SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr));
+    execute("PRAGMA cache_size = -32768");  // KiB: the links of one batch are all over their table
 }
 
 // NOLINTNEXTLINE(readability-make-member-function-const): it changes the file

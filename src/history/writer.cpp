@@ -6,14 +6,21 @@ namespace vigil::history::detail {
 
 writer::writer(database& file, const std::vector<event_table>& types) : file_(file), types_(types) {
     for (const event_table& type : types) {
-        const std::vector<char> marks(type.schema->fields.size() + 1, '?');
-        add_event_.emplace_back(
-            file, fmt::format("INSERT INTO {} ({}) VALUES ({})", type.table, type.columns, fmt::join(marks, ", ")));
+        events_.emplace_back(file, fmt::format("INSERT OR FAIL INTO {} ({})", type.table, type.columns),
+                             type.schema->fields.size() + 1);
     }
+}
+
+void writer::for_each_inserter(void (inserter::*call)()) {
+    for (inserter* each : {&entries_, &links_}) (each->*call)();
+    for (inserter& each : events_) (each.*call)();
 }
 
 void writer::write(const batch& entries) {
     transaction whole{file_};
+    for_each_inserter(&inserter::start);
+    unsorted_links_.clear();
+    spelled_.clear();
     for (const auto& [rule, steps] : entries.rules) {
         add_rule_.run({rule, "", ""});
         for (const pubsub::step_info& step : steps)
@@ -22,7 +29,7 @@ void writer::write(const batch& entries) {
 
     // No number is used twice, so the rows of an entry that was deleted by hand can never be taken for another's.
     entry_ = file_.number("SELECT last_entry FROM numbering");
-    for (batch_reader in{entries}; !in.done(); spelled_.clear()) {
+    for (batch_reader in{entries}; !in.done();) {
         ++entry_;
         position_ = 0;
         const auto time = static_cast<std::int64_t>(in.number());
@@ -30,10 +37,15 @@ void writer::write(const batch& entries) {
         if (type == match_mark) {
             write_match(in, time);
         } else {
-            add_entry_.run({entry_, time, 0, types_[type].name, {}, {}});
+            entries_.add({entry_, time, 0, types_[type].name, {}, {}});
             write_event(in, type);
         }
     }
+
+    // In the order of their table, they touch each of its pages once.
+    std::ranges::stable_sort(unsorted_links_, [](const auto& a, const auto& b) { return a[1] < b[1]; });
+    for (const auto& link : unsorted_links_) links_.add(link);
+    for_each_inserter(&inserter::finish);
 
     if (const gap& lost = entries.lost; lost.lost != 0)
         add_gap_.run({to_sql(lost.first), to_sql(lost.last), static_cast<std::int64_t>(lost.lost)});
@@ -48,12 +60,12 @@ void writer::write_event(batch_reader& in, std::size_t type) {
         row_.push_back(to_sql(field, value, spelled_));
         write_elements(in, field, value, field.name);
     }
-    add_event_[type].run(row_);
-    write_links(types_[type]);
+    events_[type].add(row_);
+    note_links(types_[type]);
 }
 
 void writer::write_match(batch_reader& in, std::int64_t time) {
-    add_entry_.run({entry_, time, 1, in.text(), in.text(), in.text()});
+    entries_.add({entry_, time, 1, in.text(), in.text(), in.text()});
     for (std::uint64_t steps = in.number(); steps > 0; --steps) {
         const std::string_view step = in.text();
         const event_table& type = types_[in.number()];
@@ -61,7 +73,7 @@ void writer::write_match(batch_reader& in, std::int64_t time) {
             add_step_.run({entry_, ++position_, step, type.name});
             row_.assign(1, entry_);
             write_items(in, *type.schema, {}, &row_);
-            write_links(type);
+            note_links(type);
         }
     }
 }
@@ -85,10 +97,10 @@ void writer::write_elements(batch_reader& in, const pubsub::field_info& field, p
     for (std::size_t i = 0; i < list.number; ++i) write_items(in, field.elements(), element_path(path, i), nullptr);
 }
 
-void writer::write_links(const event_table& type) {
+void writer::note_links(const event_table& type) {
     for (const link_source& each : type.links) {
         const sql_value& id = row_[each.field + 1];
-        if (!std::holds_alternative<std::monostate>(id)) add_link_.run({each.correlation, id, entry_});
+        if (!std::holds_alternative<std::monostate>(id)) unsorted_links_.push_back({each.correlation, id, entry_});
     }
 }
 

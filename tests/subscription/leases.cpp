@@ -95,6 +95,19 @@ TEST_CASE_FIXTURE(Desk, "a last notice may subscribe again, and a callback's des
     CHECK(take() == "A1 expired@10");
 }
 
+TEST_CASE_FIXTURE(Desk, "a copy of a notice owns its event, and a broker that joins late starts at once") {
+    std::vector<Notice> kept;
+    detector.advance_to(at(5));
+    detector.replace(hub.remember_for(1s).on_start([&](Hub::handle clients) {
+        clients.subscribe(all_events(), 2s, Callback{[&](const Notice& n) { kept.push_back(n); }});
+    }));
+    for (int id = 5; id <= 8; ++id) detector.push(Order{{at(id), id}, std::string(40, 'x')});
+    for (const Notice& each : kept) noting()(each);
+    CHECK(take() == "O5 O6 expired@7");
+    CHECK(kept[0].get<Order>().topic.size() == 40);
+    CHECK(detector[hub].status(subscription_id{1}).state == subscription_state::unknown);
+}
+
 TEST_CASE_FIXTURE(Desk, "a broker that is removed from a callback falls silent at once") {
     desk.subscribe(all_events(), forever, Callback{[&](const Notice&) { detector.remove("hub"); }});
     desk.subscribe(all_events(), forever, noting());

@@ -29,7 +29,7 @@ TEST_CASE_FIXTURE(Desk, "a mailbox outlasts its lease for a while, and its last 
     CHECK(drain(read) == "A3 A4 A5 expired@6");
     CHECK(drain(read).empty());
     detector.advance_to(at(6) + 1h);
-    CHECK_SAYS(refusal([&] { drain(unread); }), "there is no subscription 2");
+    CHECK_SAYS(refusal([&] { drain(unread); }), "subscription 2 is unknown");
     CHECK_SAYS(refusal([&] { drain(desk.subscribe(all_events(), 5s, noting())); }), "has a callback");
     CHECK_SAYS(refusal([&] { desk.subscribe(all_events(), 5s, mailbox{0}); }), "a mailbox holds from 1");
 }
@@ -39,7 +39,7 @@ TEST_CASE_FIXTURE(Desk, "a full mailbox is never silent") {
     for (const when_full policy : {when_full::error, when_full::drop_newest, when_full::drop_least, when_full::end})
         ids.push_back(desk.subscribe(all_events(), forever, mailbox{2, policy}));
     const auto push = [&](int id) { return refusal([&] { detector.push(Ack{{at(id), id}}); }, error_kind::overflow); };
-    CHECK(push(1) + push(2) == "no errorno error");
+    for (const int id : {1, 2}) CHECK(push(id) == "no error");
     CHECK_SAYS(push(3), "the mailbox of subscription 1 is full with 2 notices");
     CHECK(push(4) == "no error");
     CHECK(desk.status(ids[0]).lost == 2);

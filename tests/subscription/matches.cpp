@@ -58,6 +58,18 @@ TEST_CASE_FIXTURE(Desk, "after its rules, a broker can say that an event has jus
     CHECK(drain(inbox) == "O1* A1* A1* I1 I8 A1");
 }
 
+TEST_CASE_FIXTURE(Desk, "a callback may pull the very match that it is being shown") {
+    detector.add(published());
+    const auto inbox = desk.subscribe(all_matches(), forever, mailbox{});
+    desk.subscribe(all_matches(), forever, Callback{[&](const Notice& n) {
+                       const Notice pulled = desk.pull(inbox).value();
+                       heard = fmt::format("{} {} {}", pulled.subscription(), n.subscription(), n.key());
+                   }});
+    detector.push(Order{{at(0), 7}});
+    acknowledge(7);
+    CHECK(heard == "1 2 7");
+}
+
 namespace {
 
 struct Watch {

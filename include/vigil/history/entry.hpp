@@ -19,7 +19,7 @@ public:
     explicit entry(detail::found_entry& found) : number_(found.number), name_(found.facts.rule) {
         data& made = this->contents();
         made.time = found.time;
-        if (found.is_match) made.match.emplace().facts = std::move(found.facts);
+        if (found.is_match) made.match = detail::pubsub::boxed{typename data::match_body{std::move(found.facts)}};
         for (detail::found_event& each : found.events) {
             if (!found.is_match) {
                 made.event = restored(each);
@@ -49,7 +49,7 @@ private:
         typename data::any_event event;
         const detail::found_field* next = found.fields.data();
         std::size_t type = 0;
-        ((type++ == found.type && detail::restore(event.template emplace<Events>(), next)), ...);
+        ((type++ == found.type && detail::restore(event.own(Events{}), next)), ...);
         return event;
     }
 

@@ -59,9 +59,7 @@ public:
     // The new lease replaces the old. Throws `error` if the subscription is over.
     void renew(subscription_id id, const lease& given) const {
         subscription& found = known(id);
-        if (found.state != subscription_state::active)
-            detail::pubsub::refuse(
-                fmt::format("subscription {} is over, so it cannot be renewed: subscribe again", id));
+        if (found.state != subscription_state::active) refuse(id, "is over, so it cannot be renewed: subscribe again");
         check(given);
         runner_->renew(found, given, *core_);
     }
@@ -119,20 +117,21 @@ private:
         core_->conclude();
     }
 
+    [[noreturn, gnu::cold, gnu::noinline]] static void refuse(subscription_id id, std::string_view problem) {
+        detail::pubsub::refuse(fmt::format("subscription {} {}", id, problem));
+    }
+
     subscription& known(subscription_id id) const {
         subscription* const found = runner_->find(id, core_->now);
         if (found == nullptr) [[unlikely]]
-            detail::pubsub::refuse(
-                fmt::format("there is no subscription {}: it never was, was unsubscribed, or has been "
-                            "over for so long that it is forgotten",
-                            id));
+            refuse(id, "is unknown: it never was, was unsubscribed, or is long over");
         return *found;
     }
 
     subscription& with_mailbox(subscription_id id) const {
         subscription& found = known(id);
         if (!found.box) [[unlikely]]
-            detail::pubsub::refuse(fmt::format("subscription {} has a callback, so there is nothing to pull", id));
+            refuse(id, "has a callback, so there is nothing to pull");
         return found;
     }
 

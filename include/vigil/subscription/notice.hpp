@@ -30,7 +30,7 @@ struct envelope {
     notice_kind kind = notice_kind::event;
     bool in_match = false;
     std::uint64_t lost = 0;
-    std::string reason{};
+    boxed<std::string> reason{};
 };
 
 }  // namespace detail::pubsub
@@ -38,7 +38,7 @@ struct envelope {
 template <class... Events>
 class notice : public occurrence<Events...> {
 public:
-    notice() {}  // NOLINT(*-equals-default): defaulted, it would zero the room of a match
+    notice() {}  // NOLINT(*-equals-default): defaulted, it would zero the room of an event
 
     notice_kind kind() const { return envelope_.kind; }
     subscription_id subscription() const { return envelope_.to; }
@@ -51,7 +51,7 @@ public:
     std::uint64_t lost() const { return envelope_.lost; }
 
     // Why the subscription was ended.
-    const std::string& reason() const { return envelope_.reason; }
+    std::string_view reason() const { return envelope_.reason ? *envelope_.reason : std::string_view{}; }
 
     std::string describe() const {
         if (kind() == notice_kind::lost) return fmt::format("{} lost to a full mailbox", lost());

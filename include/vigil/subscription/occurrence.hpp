@@ -2,19 +2,21 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
 #include <string_view>
-#include <type_traits>
-#include <variant>
 #include <vector>
 #include <vigil/condition/reads.hpp>
 #include <vigil/core/print.hpp>
+#include <vigil/subscription/any_event.hpp>
 #include <vigil/subscription/filter.hpp>
 #include <vigil/subscription/match_facts.hpp>
 
 namespace vigil {
 namespace detail::pubsub {
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_type(std::string_view type) {
+    refuse(fmt::format("this is not an event of type {}: ask get_if first", type));
+}
 
 struct describing_formatter : fmt::formatter<std::string_view> {
     auto format(const auto& described, fmt::format_context& context) const {
@@ -28,7 +30,7 @@ struct occurrence_data {
                   "filters and the history need the names of an event's members: use BOOST_DESCRIBE_STRUCT or "
                   "BOOST_HANA_ADAPT_STRUCT.");
 
-    using any_event = std::variant<std::monostate, Events...>;
+    using any_event = pubsub::any_event<Events...>;
 
     struct bound_event {
         std::size_t step;
@@ -43,7 +45,7 @@ struct occurrence_data {
 
     timestamp time{};
     any_event event{};
-    std::optional<match_body> match{};
+    boxed<match_body> match{};
 };
 
 }  // namespace detail::pubsub
@@ -56,13 +58,13 @@ public:
     // The engine's time when it happened.
     timestamp time() const { return data_.time; }
 
-    bool is_event() const { return data_.event.index() != 0; }
-    bool is_match() const { return data_.match.has_value(); }
+    bool is_event() const { return data_.event.has_value(); }
+    bool is_match() const { return data_.match != nullptr; }
 
     // The event, if it is a T or of a type derived from T.
     template <class T>
     const T* get_if() const {
-        return cast<T>(data_.event);
+        return data_.event.template get_if<T>();
     }
 
     // Throws `error` if it is anything else.
@@ -70,8 +72,7 @@ public:
     const T& get() const {
         const T* const event = get_if<T>();
         if (event == nullptr) [[unlikely]]
-            detail::pubsub::refuse(
-                fmt::format("this is not an event of type {}: ask get_if first", detail::type_name<T>()));
+            detail::pubsub::refuse_type(detail::type_name<T>());
         return *event;
     }
 
@@ -85,7 +86,7 @@ public:
     const typename Step::name::event* operator[](const Step&) const {
         const typename Step::name::event* latest = nullptr;
         for_each_bound([&](std::string_view step, const auto& event) {
-            if (step == Step::name::text.view()) latest = cast<typename Step::name::event>(event);
+            if (step == Step::name::text.view()) latest = event.template get_if<typename Step::name::event>();
         });
         return latest;
     }
@@ -93,8 +94,7 @@ public:
     // Calls visit(step, event) for each event of a match, or visit("", event) for a lone one.
     void for_each_event(auto&& visit) const {
         const auto unpack = [&](std::string_view step, const typename data::any_event& any) {
-            const auto visit_if = [&](const auto* event) { event != nullptr ? void(visit(step, *event)) : void(); };
-            (visit_if(std::get_if<Events>(&any)), ...);
+            any.visit([&](const auto& event) { visit(step, event); });
         };
         unpack({}, data_.event);
         for_each_bound(unpack);
@@ -119,17 +119,6 @@ protected:
     data& contents() { return data_; }
 
 private:
-    template <class T>
-    static const T* cast(const typename data::any_event& any) {
-        static_assert(detail::for_type<T, (std::is_base_of_v<T, Events> || ...)>,
-                      "neither this type nor one derived from it is listed: add it to broker<...> or store<...>.");
-        const T* found = nullptr;
-        detail::for_each_type<detail::types<Events...>>([&]<class Event> {
-            if constexpr (std::is_base_of_v<T, Event>) found = found != nullptr ? found : std::get_if<Event>(&any);
-        });
-        return found;
-    }
-
     void for_each_bound(const auto& visit) const {
         if (!is_match()) return;
         for (const auto& each : data_.match->events) visit(data_.match->steps[each.step], each.event);

@@ -64,7 +64,7 @@ public:
 
     void end(subscription& ended, subscription_state how, std::string reason, engine_core& core) {
         close(ended, how, core);
-        ended.reason = std::move(reason);
+        if (!reason.empty()) ended.reason = boxed{std::move(reason)};
         ended.owes_last_notice = true;
         if (ended.callback) owed_.push_back(&ended);
         unsettled_ = true;
@@ -131,40 +131,47 @@ protected:
 
     void expire_leases(engine_core& core) {
         if (next_due() > core.now) return;
-        register_.list_due(core.now, recipients_);
+        register_.for_each_due(core.now, [&](subscription& due) { add_recipient(due); });
         put_in_order(0);
         for (const recipient& each : recipients_) end(*each.to, subscription_state::expired, {}, core);
         recipients_.clear();
         settle(core);
     }
 
+    VIGIL_INLINE void add_recipient(subscription& to) { recipients_.append(space_.pool, recipient{to.id, &to}); }
+
     // Lists them after those of any delivery that is under way, and returns where they start.
-    VIGIL_INLINE std::size_t list_recipients(const channel& of, const subject& tested) {
-        const std::size_t first = recipients_.size();
+    VIGIL_INLINE std::uint32_t list_recipients(const channel& of, const subject& tested) {
+        const std::uint32_t first = recipients_.size();
         of.index.for_each_passed(
-            tested, [&](filter_index::entry& each) { recipients_.push_back(static_cast<filing&>(each).owner); });
+            tested, [&](filter_index::entry& each) VIGIL_INLINED { add_recipient(*static_cast<filing&>(each).owner); });
         return first;
     }
 
-    // `address` points the notice at a subscriber, and returns it.
-    VIGIL_INLINE void deliver(std::size_t first, const arrival& incoming, engine_core& core, const auto& address) {
+    // `address` gives the notice for a subscriber's callback. `hold` stores it, when a mailbox first needs that.
+    VIGIL_INLINE void deliver(std::uint32_t first, const source& from, const subject& contents, engine_core& core,
+                              const auto& address, const auto& hold) {
         if (recipients_.size() - first > 1) put_in_order(first);
-        for (std::size_t i = first; i < recipients_.size(); ++i) {
+        held_notice* held = nullptr;
+        for (std::uint32_t i = first; i < recipients_.size(); ++i) {
             subscription& to = *recipients_[i].to;
             if (to.due <= core.now) continue;  // it is over, or is about to hear that it has expired
             ++to.notices;
             if (!to.box) {
-                call(core, [&] { to.callback(address(to.id), core); });
-            } else if (to.box->full()) [[unlikely]] {
-                overflow(to, incoming, core);
-            } else {
-                to.box->add(incoming);
+                call(core, [&]() VIGIL_INLINED { to.callback(address(to.id), core); });
+                continue;
             }
+            core.guard(name(), [&]() VIGIL_INLINED {
+                if (held == nullptr) held = &hold();
+                to.box->full() ? overflow(to, {*held, contents, from}, core) : to.box->add({*held, contents, from});
+            });
         }
+        recipients_.truncate(first);
+        if (held != nullptr) release(*held);
     }
 
     // A match's callbacks run inside those of its rule, so this leaves the engine as busy as it found it.
-    void call(engine_core& core, const auto& callback) {
+    VIGIL_INLINE void call(engine_core& core, const auto& callback) {
         if (silenced_) return;
         const std::string* const outer = std::exchange(core.acting, &space_.name);
         ++calling_;
@@ -176,7 +183,7 @@ protected:
     workspace space_;  // first, because everything else draws on its pool
     subscription_register register_{space_.pool};
     match_marks marks_;
-    std::vector<recipient> recipients_;
+    buffer<recipient> recipients_;
 
 private:
     bool is_forgotten(const subscription& each, timestamp now) const {
@@ -185,12 +192,13 @@ private:
     }
 
     // Oldest subscription first, and once each however many of its alternatives passed.
-    void put_in_order(std::size_t first) {
-        const auto start = recipients_.begin() + static_cast<std::ptrdiff_t>(first);
+    void put_in_order(std::uint32_t first) {
+        recipient* const start = recipients_.begin() + first;
         const auto is_before = [](const recipient& a, const recipient& b) { return a.id < b.id; };
         if (std::adjacent_find(start, recipients_.end(), std::not_fn(is_before)) == recipients_.end()) return;
         std::sort(start, recipients_.end(), is_before);
-        recipients_.erase(std::unique(start, recipients_.end(), std::not_fn(is_before)), recipients_.end());
+        recipients_.truncate(static_cast<std::uint32_t>(std::unique(start, recipients_.end(), std::not_fn(is_before)) -
+                                                        recipients_.begin()));
     }
 
     void close(subscription& closed, subscription_state how, engine_core& core) {

@@ -43,7 +43,7 @@ class ranked_queue {
         scores rank{};
     };
 
-    // Most rankings have one criterion, and then a heap need not look beyond its own entries.
+    // With one criterion, a heap need not look beyond its own entries.
     struct key {
         std::uint64_t first;
         std::uint64_t order;
@@ -62,6 +62,16 @@ class ranked_queue {
         }
     };
 
+    struct settled {
+        std::uint64_t score;
+        std::uint64_t order;
+        held_notice* held;
+
+        bool operator<(const settled& other) const {
+            return score != other.score ? score < other.score : order > other.order;
+        }
+    };
+
     struct lane {
         ranked_queue* queue;
         const source* from;
@@ -76,6 +86,7 @@ public:
         : criteria_(std::move(criteria)),
           drops_worst_(drops_worst),
           heeds_matches_(std::ranges::find(criteria_, measure::match, &rank_criterion::by) != criteria_.end()),
+          is_settled_(criteria_.size() == 1 && !drops_worst && !heeds_matches_ && criteria_[0].by != measure::rarity),
           pool_(pool) {}
 
     // For one that there is no room for.
@@ -84,6 +95,11 @@ public:
     void add(const arrival& incoming) {
         lane& home = lane_of(incoming.from);
         ++home.seen;
+        if (is_settled_) {
+            settled_.append(pool_,
+                            settled{home.scorers[0].score(incoming.contents, false), ++arrivals_, &incoming.held});
+            return std::push_heap(settled_.begin(), settled_.end());
+        }
         place& added = *std::construct_at(pool_allocator<place>{pool_}.allocate(1), incoming.held, home, ++arrivals_);
         const bool matched = incoming.held.in_match || incoming.from.is_rule;
         for (std::size_t i = 0; i < home.scorers.size(); ++i)
@@ -92,7 +108,14 @@ public:
         file(added);
     }
 
-    held_notice& take_best() { return take<best_end, std::greater<>>(&lane::best); }
+    held_notice& take_best() {
+        if (!is_settled_) return take<best_end, std::greater<>>(&lane::best);
+        held_notice& best = *settled_[0].held;
+        __builtin_prefetch(&best);
+        std::pop_heap(settled_.begin(), settled_.end());
+        settled_.pop_back();
+        return best;
+    }
     held_notice& take_worst() { return take<worst_end, std::less<>>(&lane::worst); }
 
     // Moves an event that has become part of a match, in every queue that ranks by that.
@@ -162,9 +185,11 @@ private:
     std::vector<rank_criterion> criteria_;
     bool drops_worst_;
     bool heeds_matches_;
+    bool is_settled_;  // a rank is one number that never changes, and only the best ever leaves: one plain heap will do
     block_pool& pool_;
     std::uint64_t arrivals_ = 0;
     std::vector<std::unique_ptr<lane>> lanes_;
+    buffer<settled> settled_;
 };
 
 }  // namespace vigil::detail::pubsub

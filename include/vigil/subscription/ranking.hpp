@@ -129,7 +129,8 @@ private:
         const content found = field_.info != nullptr ? field_.read(scored) : content{};
         const field_kind kind = field_.kind();
         if (!found.present() || !domain_of(kind).holds(found.number)) return 0;
-        if (kind == field_kind::time || kind == field_kind::duration) return oriented(found.number);
+        if (kind == field_kind::real || kind == field_kind::time || kind == field_kind::duration)
+            return oriented(found.number);
         return oriented(
             with_number(kind, found.number, [](auto value) { return ordinal_of(static_cast<double>(value)); }));
     }

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <forward_list>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -29,10 +30,7 @@ struct recipient {
 };
 
 struct filing : filter_index::entry {
-    filing(clause tested, recipient whose, filter_index& in) : owner(whose), index(&in) { terms = std::move(tested); }
-
-    recipient owner;
-    filter_index* index;
+    subscription* owner = nullptr;
 };
 
 // The instance of a scenario that was made for a subscription.
@@ -48,17 +46,18 @@ struct leased_instance {
 // `due` is the end of its lease. Once it is over, that is when it ended, and its timer's hook queues it to be
 // forgotten.
 struct subscription : timer_hook {
-    subscription_state state = subscription_state::active;
     std::uint64_t notices = 0;
     std::unique_ptr<notice_queue> box;
     std::function<void(const void* notice, engine_core&)> callback;
-
     subscription_id id{};
-    selection wanted;
-    std::optional<std::chrono::nanoseconds> unstarted_span;
-    std::string reason;
+    filing first_filing;  // most have only one, which so shares the cache lines that a delivery reads
+
+    subscription_state state = subscription_state::active;
     bool owes_last_notice = false;
-    std::vector<filing*> filings;
+    std::forward_list<filing> more_filings;
+    std::unique_ptr<const selection> wanted;
+    std::optional<std::chrono::nanoseconds> unstarted_span;
+    boxed<std::string> reason;
     std::unique_ptr<leased_instance> instance;
 };
 
@@ -93,7 +92,7 @@ public:
         const subscription_id id{++opened_};
         subscription& added = table_.insert({id});
         added.id = id;
-        added.wanted = std::move(wanted);
+        added.wanted = std::make_unique<const selection>(std::move(wanted));
         for (std::size_t number = 0; number < sources_.size(); ++number) file(added, number);
         ++active_;
         return added;
@@ -116,19 +115,16 @@ public:
 
     timestamp next_due() const { return timers_.next_due(); }
 
-    void list_due(timestamp now, std::vector<recipient>& due) const {
-        timers_.for_each_due(now, [&](timer_hook& timer) {
-            auto& each = static_cast<subscription&>(timer);
-            due.push_back({each.id, &each});
-        });
+    void for_each_due(timestamp now, const auto& visit) const {
+        timers_.for_each_due(now, [&](timer_hook& timer) { visit(static_cast<subscription&>(timer)); });
     }
 
     // It hears nothing more, and is remembered until it is erased.
     void close(subscription& closed, subscription_state how, timestamp now) {
-        for (filing* each : std::exchange(closed.filings, {})) {
-            each->index->erase(*each);
-            filings_.destroy(*each);
-        }
+        filter_index::erase(closed.first_filing);
+        for (filing& each : closed.more_filings) filter_index::erase(each);
+        closed.more_filings.clear();
+        closed.wanted = nullptr;
         timers_.cancel(closed);
         closed.state = how;
         closed.due = now;
@@ -161,7 +157,7 @@ public:
     }
 
     std::size_t bytes() const {
-        std::size_t total = table_.bytes() + filings_.bytes();
+        std::size_t total = table_.bytes();
         for (const auto& each : channels_) total += sizeof(channel) + each->index.bytes();
         return total;
     }
@@ -169,20 +165,20 @@ public:
 private:
     void file(subscription& filed, std::size_t number) {
         channel& in = *channels_[number];
-        if (!filed.wanted.covers(in.from, number)) return;
-        const clause on_topic = filed.wanted.topic_terms();
-        for (clause& terms : bind(filed.wanted.content, in.from)) {
+        if (!filed.wanted->covers(in.from, number)) return;
+        const clause on_topic = filed.wanted->topic_terms();
+        for (clause& terms : bind(filed.wanted->content, in.from)) {
             terms.insert(terms.end(), on_topic.begin(), on_topic.end());
-            filing& added = filings_.create(std::move(terms), recipient{filed.id, &filed}, in.index);
-            filed.filings.push_back(&added);
-            in.index.insert(added, pool_);
+            filing& added =
+                filed.first_filing.owner == nullptr ? filed.first_filing : filed.more_filings.emplace_front();
+            added.owner = &filed;
+            in.index.insert(added, std::move(terms), pool_);
         }
     }
 
     block_pool& pool_;
     std::vector<std::unique_ptr<channel>> channels_;
     std::vector<const source*> sources_;
-    object_pool<filing> filings_;
     table table_;
     timer_queue<4> timers_;
     hook_list over_;

@@ -69,7 +69,7 @@ class broker_runner final : public post_office {
     using match_body = typename told::data::match_body;
 
     struct held : held_notice {
-        held() {}  // NOLINT(*-equals-default): defaulted, it would zero the whole notice first
+        explicit held(timestamp time) { contents.contents().time = time; }
         told contents;
     };
 
@@ -90,7 +90,9 @@ public:
         board_ = &core.listed.shared<noticeboard<Events...>>(name());
         board_->runner = this;
         for (const source& rule : board_->rules) add_source(rule);
-        if (core.now != dawn) start(core);
+        if (core.now == dawn) return;
+        start(core);
+        core.conclude();
     }
 
     void on_instant(engine_core& core) {
@@ -101,7 +103,7 @@ public:
     }
 
     template <class Event>
-    void on_event(const Event& event, engine_core& core) {
+    VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
         const channel& own = register_.channel_at(index_in<events, Event>);
         if (!own.index.empty()) offer(event, own, core);
         marks_.expect_none();
@@ -120,28 +122,38 @@ public:
         match.for_each_step(
             [&](auto, const auto& bound, bool) { parts[++part] = bound.empty() ? nullptr : &bound.back(); });
         const subject tested{parts.data(), how.topic.empty() ? match.rule_name() : how.topic};
-        const std::size_t first = list_recipients(own, tested);
-        if (subscription* const owner = how.owner ? register_.find_any(*how.owner) : nullptr)
-            recipients_.push_back({owner->id, owner});
-        send(first, own, tested, core, [&](held& made) { copy_match(match, made.contents); });
+        const std::uint32_t first = list_recipients(own, tested);
+        if (subscription* const owner = how.owner ? register_.find_any(*how.owner) : nullptr) add_recipient(*owner);
+        if (recipients_.size() == first) return;
+
+        held& made = shelf_.create(core.now);
+        core.guard(name(), [&] {
+            copy_match(match, made.contents);
+            deliver(
+                first, own.from, tested, core,
+                [&](subscription_id id) { return made.contents.envelope_.to = id, &made.contents; },
+                [&]() -> held_notice& { return ++made.holders, made; });
+        });
+        recipients_.truncate(first);
+        release(made);
+        settle(core);
     }
 
     // What was lost comes first, and the end comes last.
-    std::optional<told> pull(subscription& from, timestamp now) {
-        std::optional<told> next;
-        if (from.box->untold_loss() != 0) [[unlikely]] {
-            next.emplace().envelope_ = {.to = from.id, .kind = notice_kind::lost, .lost = from.box->tell_loss()};
-            next->contents().time = now;
-        } else if (from.box->size() != 0) {
-            auto& taken = static_cast<held&>(from.box->take());
-            address(taken, from.id);
-            taken.holders == 1 && !taken.contents.is_match() ? next.emplace(std::move(taken.contents))
-                                                             : next.emplace(taken.contents);
-            release(taken);
-        } else if (std::exchange(from.owes_last_notice, false)) {
-            next.emplace(last_notice(from));
-        }
-        return next;
+    VIGIL_INLINE std::optional<told> pull(subscription& from, timestamp now) {
+        if (from.box->untold_loss() != 0 || from.box->size() == 0) [[unlikely]]
+            return pull_news_of(from, now);
+        auto& taken = static_cast<held&>(from.box->take());
+        taken.contents.envelope_.in_match = taken.in_match;
+        // The caller may be a callback that is being shown this very notice.
+        const auto let_go = [this, shown_to = std::exchange(taken.contents.envelope_.to, from.id)](held* gone)
+                                VIGIL_INLINED {
+                                    gone->contents.envelope_.to = shown_to;
+                                    release(*gone);
+                                };
+        const std::unique_ptr<held, decltype(let_go)> holding{&taken, let_go};
+        if (taken.holders == 1 && !taken.contents.is_match()) return std::move(taken.contents);
+        return taken.contents;
     }
 
     void list_statistics(timestamp now, std::vector<rule_statistics>& list) const {
@@ -157,39 +169,43 @@ private:
         settle(core);
     }
 
+    static std::optional<told> pull_news_of(subscription& from, timestamp now) {
+        if (from.box->untold_loss() == 0)
+            return std::exchange(from.owes_last_notice, false) ? std::optional{last_notice(from)} : std::nullopt;
+        told loss;
+        loss.envelope_ = {.to = from.id, .kind = notice_kind::lost, .lost = from.box->tell_loss()};
+        loss.contents().time = now;
+        return loss;
+    }
+
+    // A callback is lent the event itself, so only a mailbox makes a copy.
     template <class Event>
     void offer(const Event& event, const channel& own, engine_core& core) {
         const void* const whole = &event;
-        with_topic(event, core, name(), [&](std::string_view topic) {
+        with_topic(event, core, name(), [&](std::string_view topic) VIGIL_INLINED {
             const subject tested{&whole, topic};
-            send(list_recipients(own, tested), own, tested, core, [&](held& made) {
-                made.contents.contents().event.template emplace<Event>(event);
-                if (board_->rules.empty()) return;
-                const std::uint64_t code = fingerprint(schema_of<Event>(), &event);
-                made.in_match = marks_.expects_any(core.now) && marks_.expects(code);
-                if (!made.in_match) marks_.watch(made, code);
-            });
+            const std::uint32_t first = list_recipients(own, tested);
+            if (recipients_.size() == first) return;
+            const bool matched =
+                marks_.expects_any(core.now) && marks_.expects(fingerprint(schema_of<Event>(), &event));
+            lent_.contents().time = core.now;
+            lent_.contents().event.lend(event);
+            lent_.envelope_.in_match = matched;
+            deliver(
+                first, own.from, tested, core,
+                [&](subscription_id id) VIGIL_INLINED { return lent_.envelope_.to = id, &lent_; },
+                [&]() -> held_notice& { return hold(event, matched, core.now); });
+            settle(core);
         });
     }
 
-    VIGIL_INLINE void send(std::size_t first, const channel& own, const subject& tested, engine_core& core,
-                           const auto& fill) {
-        if (recipients_.size() == first) return;
-        held& made = shelf_.create();
-        made.contents.contents().time = core.now;
-        core.guard(name(), [&] {
-            fill(made);
-            deliver(first, {made, tested, own.from}, core, [&](subscription_id id) { return address(made, id); });
-        });
-        recipients_.resize(first);
-        release(made);
-        settle(core);
-    }
-
-    static const told* address(held& addressed, subscription_id id) {
-        addressed.contents.envelope_.to = id;
-        addressed.contents.envelope_.in_match = addressed.in_match;
-        return &addressed.contents;
+    template <class Event>
+    VIGIL_INLINE held& hold(const Event& event, bool matched, timestamp now) {
+        held& made = shelf_.create(now);
+        made.contents.contents().event.own(event);
+        made.in_match = matched;
+        if (!matched && !board_->rules.empty()) marks_.watch(made, fingerprint(schema_of<Event>(), &event));
+        return made;
     }
 
     void mark_events_of(const auto& match, timestamp now) {
@@ -204,17 +220,14 @@ private:
 
     void copy_match(const auto& match, told& into) {
         into.envelope_.kind = notice_kind::match;
-        match_body& body = into.contents().match.emplace();
-        if (!spare_bodies_.empty()) {
-            body = std::move(spare_bodies_.back());
-            spare_bodies_.pop_back();
-        }
+        if (spare_bodies_.empty()) spare_bodies_.emplace_back(match_body{});
+        match_body& body = *(into.contents().match = std::move(spare_bodies_.back()));
+        spare_bodies_.pop_back();
         body.facts = facts_;
         body.steps.resize(size_of<typename std::remove_cvref_t<decltype(match)>::bindings>);
         std::size_t step = 0;
         match.for_each_step([&]<class Event>(std::string_view step_name, std::span<const Event> bound, bool) {
-            for (const Event& event : bound)
-                body.events.push_back({step, typename told::data::any_event{std::in_place_type<Event>, event}});
+            for (const Event& event : bound) body.events.push_back({step, {std::in_place, event}});
             body.steps[step++] = step_name;
         });
     }
@@ -223,7 +236,7 @@ private:
         auto& gone = static_cast<held&>(unheld);
         if (auto& body = gone.contents.contents().match) {
             body->events.clear();
-            spare_bodies_.push_back(std::move(*body));
+            spare_bodies_.push_back(std::move(body));
         }
         shelf_.destroy(gone);
     }
@@ -242,8 +255,9 @@ private:
         ended.callback(&last, core);
     }
 
+    told lent_;
     object_pool<held> shelf_;
-    std::vector<match_body> spare_bodies_;  // they keep their room, so that a match allocates nothing
+    std::vector<boxed<match_body>> spare_bodies_;  // they keep their room, so that a match allocates nothing
     published_facts facts_;
     noticeboard<Events...>* board_ = nullptr;
     std::vector<std::function<void(broker_handle<Events...>)>> starters_;
