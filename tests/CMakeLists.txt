@@ -8,6 +8,7 @@ add_subdirectory(live)
 add_subdirectory(record)
 add_subdirectory(reference)
 add_subdirectory(subscription)
+add_subdirectory(scenario)
 add_subdirectory(testing)
 add_subdirectory(cli)
 

@@ -24,6 +24,7 @@ vigil_add_component(record
     journal/schema.cpp
     json/table.cpp
     json/template.cpp
+    json/tree.cpp
     keyed_row.cpp
     matches/csv_cell.cpp
     matches/json_text.cpp

@@ -1,6 +1,7 @@
 // The operators that join expressions. Unknowns pass through them as in SQL.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <optional>
 #include <vigil/condition/expression.hpp>
@@ -11,23 +12,23 @@ namespace vigil::detail {
 template <class Relation>
 struct comparison {
     VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
-        return if_known([](const auto& a, const auto& b) { return compare<Relation>(a, b); }, left.eval(reading),
-                        right.eval(reading));
+        return if_known([](const auto& a, const auto& b) VIGIL_INLINED { return compare<Relation>(a, b); },
+                        left.eval(reading), right.eval(reading));
     }
 };
 
 template <class Operation>
 struct arithmetic {
     VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
-        return if_known([](const auto& a, const auto& b) { return calculate<Operation>(a, b); }, left.eval(reading),
-                        right.eval(reading));
+        return if_known([](const auto& a, const auto& b) VIGIL_INLINED { return calculate<Operation>(a, b); },
+                        left.eval(reading), right.eval(reading));
     }
 };
 
 template <class Operation>
 struct division {
     VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& left, const auto& right) {
-        const auto divide = []<class Divisor>(const auto& a, const Divisor& b) {
+        const auto divide = []<class Divisor>(const auto& a, const Divisor& b) VIGIL_INLINED {
             using result = std::optional<decltype(calculate<Operation>(a, b))>;
             if constexpr (std::regular<Divisor>) {
                 if (b == Divisor{}) return result{};
@@ -59,7 +60,8 @@ using either = connective<true>;
 
 struct logical_not {
     VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& operand) {
-        return if_known([](const auto& value) { return !static_cast<bool>(value); }, operand.eval(reading));
+        return if_known([](const auto& value) VIGIL_INLINED { return !static_cast<bool>(value); },
+                        operand.eval(reading));
     }
 };
 
@@ -74,15 +76,19 @@ constexpr auto negated(const T& value) {
 
 struct negation {
     VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& operand) {
-        return if_known([](const auto& value) { return negated(value); }, operand.eval(reading));
+        return if_known([](const auto& value) VIGIL_INLINED { return negated(value); }, operand.eval(reading));
     }
 };
 
 struct magnitude {
     VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& operand) {
-        const auto absolute = []<class T>(const T& value) {
-            const auto opposite = negated(value);
-            return value < T{} ? opposite : static_cast<decltype(opposite)>(value);
+        const auto absolute = []<class T>(const T& value) VIGIL_INLINED {
+            if constexpr (std::is_floating_point_v<T>) {
+                return std::abs(value);  // a sign is a branch that cannot be predicted
+            } else {
+                const auto opposite = negated(value);
+                return value < T{} ? opposite : static_cast<decltype(opposite)>(value);
+            }
         };
         return if_known(absolute, operand.eval(reading));
     }
@@ -98,7 +104,7 @@ struct fallback {
     VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& wanted, const auto& otherwise) {
         const auto first = wanted.eval(reading);
         using common = common_value<known_type<decltype(first)>, known_type<decltype(otherwise.eval(reading))>>;
-        const auto convert = [](const auto& value) { return as_common<common>(value); };
+        const auto convert = [](const auto& value) VIGIL_INLINED { return as_common<common>(value); };
         using result = decltype(if_known(convert, otherwise.eval(reading)));
         return is_known(first) ? result{convert(known(first))} : if_known(convert, otherwise.eval(reading));
     }
@@ -110,7 +116,7 @@ struct selection {
     VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& condition, const auto& yes,
                                              const auto& no) {
         using common = common_value<known_type<decltype(yes.eval(reading))>, known_type<decltype(no.eval(reading))>>;
-        const auto convert = [](const auto& value) { return as_common<common>(value); };
+        const auto convert = [](const auto& value) VIGIL_INLINED { return as_common<common>(value); };
         constexpr bool may_be_unknown =
             is_optional<decltype(yes.eval(reading))> || is_optional<decltype(no.eval(reading))>;
         using result = std::conditional_t<may_be_unknown, std::optional<common>, common>;

@@ -110,10 +110,13 @@ private:
     engine_core& core_;
 };
 
-// Where a part runs. The instances of a scenario share a pool, and each has a name.
+class view_library;
+
+// Where a part runs. The instances of a scenario share a pool and some views, and each has a name.
 struct lodging {
     block_pool* pool = nullptr;
     std::string_view instance{};
+    view_library* library = nullptr;
 };
 
 // What one rule has of its own, whatever its pattern.
@@ -122,7 +125,8 @@ struct workspace {
         : own_pool(home.pool != nullptr ? nullptr : std::make_unique<block_pool>()),
           pool(home.pool != nullptr ? *home.pool : *own_pool),
           name(std::move(rule)),
-          instance(home.instance) {}
+          instance(home.instance),
+          library(home.library) {}
 
     std::size_t bytes() const { return own_pool ? sizeof(block_pool) + own_pool->bytes() : 0; }
 
@@ -130,6 +134,7 @@ struct workspace {
     block_pool& pool;
     std::string name;
     std::string_view instance;
+    view_library* library;
 };
 
 }  // namespace vigil::detail

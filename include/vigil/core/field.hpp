@@ -17,7 +17,9 @@ namespace detail {
 template <class T>
 VIGIL_INLINE decltype(auto) normalised(T&& value) {
     using plain = std::remove_cvref_t<T>;
-    if constexpr (text_size<plain> != 0) {
+    if constexpr (std::is_same_v<plain, fixed_text<text_size<plain>>>) {
+        return plain(value);
+    } else if constexpr (text_size<plain> != 0) {
         return fixed_text<text_size<plain>>::from_bytes(reinterpret_cast<const char*>(&value));
     } else if constexpr (std::is_same_v<plain, const char*> || std::is_same_v<plain, char*>) {
         return value == nullptr ? std::string_view{} : std::string_view{value};
@@ -63,7 +65,7 @@ struct field_t {
 
     // By value, except that a member which owns memory comes by reference.
     template <class Event>
-    decltype(auto) operator()(const Event& event) const {
+    VIGIL_INLINE decltype(auto) operator()(const Event& event) const {
         static_assert(for_type<Event, covers<Event>>,
                       "this field cannot be read from this event type: add that type's member to field<...>.");
         if constexpr (covers<Event>) {

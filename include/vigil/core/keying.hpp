@@ -7,6 +7,7 @@
 #include <string>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <vigil/core/code.hpp>
 #include <vigil/core/field.hpp>
 
@@ -53,6 +54,24 @@ Common as_common(Value&& value) {
         return Common{value.view()};
     } else {
         return static_cast<Common>(std::forward<Value>(value));
+    }
+}
+
+// The key that equals a value, if there is one.
+template <class Key, class Value>
+std::optional<Key> exactly_as(const Value& value) {
+    if constexpr (std::is_same_v<Value, Key>) {
+        return value;
+    } else if constexpr (textual<Key>) {
+        const std::string_view text{value};
+        const Key held{text.data(), text.size()};
+        return held == text ? std::optional{held} : std::nullopt;
+    } else if constexpr (std::is_integral_v<Key> && std::is_integral_v<Value>) {
+        const auto held = static_cast<Key>(value);
+        return std::cmp_equal(+held, +value) ? std::optional{held} : std::nullopt;
+    } else {
+        const Key held(value);
+        return held == value ? std::optional{held} : std::nullopt;
     }
 }
 

@@ -70,4 +70,39 @@ private:
     ring<row*> turns_;
 };
 
+// The one row of a global rule is never given up, so it is always where it is expected.
+template <class Row>
+class lazy_table<std::tuple<>, Row> {
+    using base = key_table<std::tuple<>, Row>;
+
+public:
+    using row = typename base::row;
+
+    explicit lazy_table(block_pool&) {}
+
+    static std::size_t bytes() { return 0; }
+    static const auto& key_of(const row& present) { return base::key_of(present); }
+    static auto coded_key_of(const row& present) { return base::coded_key_of(present); }
+
+    static const row& vacant() {
+        static const row empty;
+        return empty;
+    }
+
+    VIGIL_INLINE bool is_vacant(const row&) const { return !inserted_; }
+    VIGIL_INLINE row& find(coded<std::tuple<>>) const { return row_; }
+    row& insert(coded<std::tuple<>>, const auto&) { return inserted_ = true, row_; }
+
+    void for_each(const auto& visit) const {
+        if (inserted_) visit(row_);
+    }
+
+    static void sweep(const auto&) {}
+    static void reserve(std::size_t) {}
+
+private:
+    bool inserted_ = false;
+    mutable row row_;
+};
+
 }  // namespace vigil::detail

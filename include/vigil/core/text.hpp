@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vigil/core/inline.hpp>
 
 namespace vigil {
 
@@ -24,7 +25,7 @@ public:
     }
 
     // Reads Size bytes a word at a time: the length of a symbol is a branch that no processor predicts.
-    static fixed_text from_bytes(const char* source) {
+    VIGIL_INLINE static fixed_text from_bytes(const char* source) {
         if constexpr (std::endian::native != std::endian::little) return {source, Size};
         fixed_text text;
         std::uint64_t keep = ~std::uint64_t{0};
@@ -50,7 +51,9 @@ public:
     constexpr operator std::array<char, Size>() const { return letters_; }
     operator std::string() const { return std::string{view()}; }
 
-    friend bool operator==(const fixed_text& a, const fixed_text& b) { return std::memcmp(&a, &b, Size) == 0; }
+    friend VIGIL_INLINE bool operator==(const fixed_text& a, const fixed_text& b) {
+        return std::memcmp(&a, &b, Size) == 0;
+    }
     friend constexpr bool operator==(const fixed_text& a, std::string_view b) { return a.view() == b; }
     friend constexpr auto operator<=>(const fixed_text& a, const fixed_text& b) { return a.view() <=> b.view(); }
 

@@ -82,7 +82,7 @@ public:
         }
     }
 
-    timestamp next_due() const { return store_.next_due(); }
+    VIGIL_INLINE timestamp next_due() const { return store_.next_due(); }
     std::size_t pending(timestamp) const { return store_.size(); }
     std::size_t keys(timestamp) { return store_.partitions().size(); }
     bool has_key(coded<key> owner, timestamp) {
@@ -354,6 +354,7 @@ private:
             });
             now.report_match(fresh.bound);
         } else {
+            if (!could_open(input, now)) return;
             attempt& fresh = store_.create(arrivals_);
             const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
             if (!heard.bound()) return store_.discard(fresh);
@@ -374,6 +375,21 @@ private:
             if (follows_its_elder(fresh)) return store_.remove(fresh);
             store_.template file<true>(fresh, *home, wanted, now.core);
             warn(fresh, now);
+        }
+    }
+
+    // An opening step that reads views gets past the screen every time, and asking it costs less than making an
+    // attempt.
+    template <class Input>
+    VIGIL_INLINE bool could_open([[maybe_unused]] const Input& input,
+                                 [[maybe_unused]] const rule_host<Rule>& host) const {
+        using step = front_of<typename rule_plan::openers>;
+        if constexpr (size_of<typename rule_plan::openers> == 1 && rule_plan::template is_testable_alone<step> &&
+                      size_of<typename rule_plan::template place_of<step>::layers::all> == 0) {
+            frame<types<>> unbound;
+            return store_.template may_fit<step>(input, unbound, host);
+        } else {
+            return true;
         }
     }
 

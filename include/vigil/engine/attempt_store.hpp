@@ -177,6 +177,19 @@ public:
         });
     }
 
+    // With no index, most attempts on a list will not fit, and asking here is much cheaper than moving them.
+    // What throws here throws again when the attempt is moved, and is reported then.
+    template <class Step>
+    VIGIL_INLINE bool may_fit(const input_of<Step>& input, auto& bound, const rule_host<Rule>& asking) const {
+        const auto cx = root_context<false>(bound, asking).template at<typename rule_plan::template place_of<Step>>();
+        bool fits = true;
+        quietly([&]() VIGIL_INLINED {
+            fits = terms_hold<false>(find_node<Step>(root_).condition,
+                                     cx.reading_of(candidate<typename Step::name>{input}));
+        });
+        return fits;
+    }
+
     // A quick test for a gated input. What throws here throws again in find_waiting, which reports it.
     template <class Input>
     VIGIL_INLINE bool may_have_waiting(const Input& input, partition& home, [[maybe_unused]] timestamp now) {
@@ -215,7 +228,7 @@ public:
         }
     }
 
-    timestamp next_due() const {
+    VIGIL_INLINE timestamp next_due() const {
         if constexpr (has_timers) {
             return timers_.next_due();
         } else {
@@ -302,7 +315,8 @@ private:
                 if (!same_value(table::key_of(*waiting.home), owner->key)) return;
             }
             if constexpr (is_listed<Step> && rule_plan::template is_testable_alone<Step>) {
-                if (!may_fit<Step>(input, waiting, host)) return;
+                if (!may_fit<Step>(input, waiting.bound, {host.running, host.core, &table::key_of(*waiting.home)}))
+                    return;
             }
             found.add(waiting);
         };
@@ -315,22 +329,6 @@ private:
                     index<Step>().find(local<Step>(home), is_shared<Step> ? 0 : owner->code, known(probe), visit);
             });
         }
-    }
-
-    // With no index, most attempts on a list will not fit, and asking here is much cheaper than moving them.
-    // What throws here throws again when the attempt is moved, and is reported then.
-    template <class Step>
-    VIGIL_INLINE bool may_fit(const input_of<Step>& input, attempt& waiting, const rule_host<Rule>& host) const {
-        const rule_host<Rule> asking{host.running, host.core, &table::key_of(*waiting.home)};
-        const auto cx =
-            root_context<false>(waiting.bound, asking).template at<typename rule_plan::template place_of<Step>>();
-        bool fits = true;
-        const auto test = [&]() VIGIL_INLINED {
-            fits = terms_hold<false>(find_node<Step>(root_).condition,
-                                     cx.reading_of(candidate<typename Step::name>{input}));
-        };
-        quietly(test);
-        return fits;
     }
 
     const pattern_type& root_;

@@ -17,6 +17,7 @@ class detector : public runner_base {
     using shared = typename Rule::pattern_type::shared;
 
     static constexpr bool watches_views = rule_plan::watches_views;
+    static constexpr bool watches_changes = rule_plan::watches_changes;
     static constexpr bool has_lifecycle = rule_plan::has_lifecycle;
     static constexpr bool hears_reports = rule_plan::hears_reports;
     static constexpr bool can_share = rule_plan::can_share;
@@ -26,7 +27,8 @@ public:
     using events = typename rule_plan::events;
     using loadable_events = typename rule_plan::loadable_events;
 
-    explicit detector(Rule rule, const lodging& home = {}) : running_(std::move(rule), home) {
+    explicit detector(const Rule& rule, const lodging& home = {}) : detector(Rule{rule}, home) {}
+    explicit detector(Rule&& rule, const lodging& home = {}) : running_(std::move(rule), home) {
         running_.tell([&](auto& observer) { observer.on_start(running_.space); });
     }
     detector(const detector&) = delete;
@@ -62,10 +64,8 @@ public:
         if (next_due() > core.now) return;
         running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_instant(core.now); });
         let_go(core.now);
-        if constexpr (watches_views) {
-            running_.views.expire(core.now, note_change());
-            running_.evaluate_watches(core);
-        }
+        if constexpr (watches_views) running_.views.expire(core.now, note_change());
+        if constexpr (watches_changes) running_.evaluate_watches(core);
         with_matcher([&](auto& matcher) VIGIL_INLINED { matcher.on_instant(core); });
         if constexpr (hears_reports) running_.reports.on_instant(core);
         if constexpr (has_lifecycle) running_.life.on_instant(core);
@@ -75,7 +75,7 @@ public:
     }
 
     VIGIL_INLINE timestamp next_due() {
-        timestamp due = with_matcher([](auto& matcher) { return matcher.next_due(); });
+        timestamp due = with_matcher([](auto& matcher) VIGIL_INLINED { return matcher.next_due(); });
         if constexpr (watches_views) due = sooner(due, running_.views.next_due());
         if constexpr (hears_reports) due = sooner(due, running_.reports.next_due());
         if constexpr (has_lifecycle) due = sooner(due, running_.life.next_due());
@@ -108,9 +108,7 @@ public:
                              (!can_share || given.most_pending == running_.rule.most_pending);
         if (!resumes) end_all(core);
         running_.retune(std::move(given), core);
-        if constexpr (can_share) {
-            if (!resumes) remake(shared_, running_);
-        }
+        if (!resumes) remake(shared_, running_);
         with_matcher([&](auto& matcher) { matcher.refile(core); });
         if constexpr (has_lifecycle) running_.life.review(*this, core);
     }
@@ -185,15 +183,13 @@ public:
 private:
     template <class Event>
     VIGIL_INLINE void detect(const Event& event, engine_core& core) {
-        running_.views.template take<false>(event, core, note_change());
-        if constexpr (watches_views) running_.evaluate_watches(core);
+        running_.views.template take<false>(event, core, note_change<watches_changes>());
+        if constexpr (watches_changes) running_.evaluate_watches(core);
         running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_event(event, running_, attempts_, core); });
         if constexpr (has<typename rule_plan::pattern_events, Event>) match(event, core);
         running_.views.template take<true>(event, core, [](coded<key>) {});
-        if constexpr (watches_views) {
-            running_.watches.forget_changes();
-            core.wake_by(running_.views.next_due());
-        }
+        if constexpr (watches_changes) running_.watches.forget_changes();
+        if constexpr (watches_views) core.wake_by(running_.views.next_due());
     }
 
     template <class Event>
@@ -219,9 +215,10 @@ private:
         }
     }
 
+    template <bool Wanted = watches_views>
     VIGIL_INLINE auto note_change() {
         return [&]([[maybe_unused]] coded<key> owner) VIGIL_INLINED {
-            if constexpr (watches_views) running_.watches.touch(owner);
+            if constexpr (Wanted) running_.watches.touch(owner);
         };
     }
 

@@ -52,7 +52,7 @@ public:
     using events = distinct<joined<typename runner_of<Parts>::events...>>;
     using loadable_events = distinct<joined<typename runner_of<Parts>::loadable_events...>>;
 
-    indexed_group(part_list<Parts...> given, const lodging& home) : runners_(given.parts, home) {}
+    indexed_group(part_list<Parts...>&& given, const lodging& home) : runners_(given.parts, home) {}
 
     template <std::size_t I>
     VIGIL_INLINE auto& get() {

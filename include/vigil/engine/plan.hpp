@@ -40,6 +40,9 @@ template <class Placed>
 using splitters_of = types_if<Placed::node::splits, Placed>;
 template <class Placed>
 using watchers_of = types_if<Placed::node::watches_views, Placed>;
+
+template <class Placed>
+using change_watchers_of = types_if<!requires { Placed::node::watches_only_closes; }, Placed>;
 template <class Placed>
 using overlapping_openers_of = types_if<Placed::node::overlaps && Placed::place::opens_rule, Placed>;
 template <class Placed>
@@ -99,7 +102,15 @@ struct plan : Asked {
     static constexpr std::size_t timers = size_of<flat_map<nodes, timers_of>>;
     static constexpr bool splits = size_of<flat_map<nodes, splitters_of>> != 0;
     static constexpr bool watches_views = size_of<watchers> + size_of<typename Asked::watched_by_actions> != 0;
+    static constexpr bool watches_changes =
+        size_of<flat_map<watchers, change_watchers_of>> + size_of<typename Asked::watched_by_actions> != 0;
     static constexpr bool can_wait = size_of<listeners> != 0 || timers != 0;
+
+    // A view that the rule watches, or empties, cannot be another's too.
+    static constexpr tenure view_tenure = Asked::has_lifecycle ? tenure::per_instance
+                                          : has<typename Rule::action_types, in_scenario> && !watches_views
+                                              ? tenure::shared
+                                              : tenure::lasting;
 
     // Whether all the attempts of a key may be held as one.
     static constexpr bool can_share = !std::is_void_v<typename pattern_type::shared> &&

@@ -52,13 +52,12 @@ struct rule_host {
 };
 
 // Stands in for a feature that the rule does not use.
-template <class Tag>
 struct unused {
     explicit unused(const auto&) {}
 };
 
 template <bool Used, class Feature>
-using if_used = std::conditional_t<Used, Feature, unused<Feature>>;
+using if_used = std::conditional_t<Used, Feature, unused>;
 
 template <class Rule>
 struct running_rule {
@@ -72,14 +71,14 @@ struct running_rule {
     workspace space;  // first, because everything else draws on its pool
     Rule rule;
     keying_of<Rule> keys;
-    view_set<typename rule_plan::view_reads, keying_of<Rule>, rule_plan::has_lifecycle> views;
+    view_set<typename rule_plan::view_reads, keying_of<Rule>, rule_plan::view_tenure> views;
     [[no_unique_address]] only_if<rule_plan::watches_views, watch_list<key>> watches;
     [[no_unique_address]] only_if<rule_plan::cools_down, cooling_keys<key>> cooling;
     [[no_unique_address]] if_used<rule_plan::hears_reports, report_desk<Rule>> reports{*this};
     [[no_unique_address]] if_used<rule_plan::has_lifecycle, lifecycle<Rule>> life{*this};
     bool silenced = false;  // it was removed from inside a callback
 
-    running_rule(Rule given, const lodging& home) : space(given.name, home), rule(std::move(given)) {
+    running_rule(Rule&& given, const lodging& home) : space(given.name, home), rule(std::move(given)) {
         for_each_view_read([&](const auto& read) { views.include(read, space); });
         if constexpr (rule_plan::watches_views)
             for_each_turning([&](const auto& condition) { watches.add_condition(&condition); });

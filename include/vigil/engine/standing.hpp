@@ -37,4 +37,9 @@ std::string key_text(const Key& key) {
     return std::is_same_v<Key, std::tuple<>> ? std::string{} : printed(key);
 }
 
+// In a scenario, a key goes by its instance's name too.
+inline std::string in_instance(std::string_view instance, const std::string& key) {
+    return instance.empty() ? key : fmt::format("{}{}{}", instance, key.empty() ? "" : "/", key);
+}
+
 }  // namespace vigil::detail

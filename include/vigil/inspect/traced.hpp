@@ -56,9 +56,8 @@ struct tracing_observer : action_base {
 
     // Each engine that runs the rule gets a story of its own.
     void on_start(const workspace& space) {
-        const std::string rule =
-            space.instance.empty() ? space.name : fmt::format("{} in {}", space.name, space.instance);
-        teller = std::make_shared<storyteller>(whole->rules.emplace_back(inspect::rule_story{rule, text, {}, {}, {}}));
+        teller =
+            std::make_shared<storyteller>(whole->rules.emplace_back(inspect::rule_story{space.name, text, {}, {}, {}}));
     }
 
     template <class Event, class Rule>
@@ -67,7 +66,8 @@ struct tracing_observer : action_base {
         std::optional<typename keying_of<Rule>::key> key;
         if constexpr (has<typename plan<Rule>::keyed_events, Event>)
             quietly([&] { key.emplace(running.keys.of(event)); });
-        teller->see({core.now, key ? key_text(*key) : "", std::string{type_name<Event>()}, printed(event)},
+        teller->see({core.now, in_instance(running.space.instance, key ? key_text(*key) : ""),
+                     std::string{type_name<Event>()}, printed(event)},
                     identity_of(event));
         teller->set_moment(core.now, true);
         if constexpr (has<typename plan<Rule>::pattern_events, Event>) {
@@ -83,7 +83,7 @@ struct tracing_observer : action_base {
 
     void on_instant(timestamp now) const { teller->set_moment(now, false); }
     [[gnu::noinline]] void on_opened(const auto& attempt, const auto& host) const {
-        teller->open(&attempt, key_text(host.key()));
+        teller->open(&attempt, in_instance(host.instance(), key_text(host.key())));
     }
     [[gnu::noinline]] void on_split(const auto& copy, const auto& original) const { teller->split(&copy, &original); }
     void on_dropped(const auto& attempt) const { teller->end(&attempt, inspect::ending::dropped); }

@@ -5,6 +5,7 @@
 #include <vigil/core/members.hpp>
 #include <vigil/core/time.hpp>
 #include <vigil/record/column.hpp>
+#include <vigil/scenario/command.hpp>
 
 #include <string>
 #include <string_view>
@@ -22,6 +23,8 @@ template <class Event>
 std::string name_of() {
     if constexpr (requires { recorded_name(format_for<Event>{}); }) {
         return std::string{recorded_name(format_for<Event>{})};
+    } else if constexpr (vigil::detail::is_kind<Event, instance_command>) {
+        return name_of<decltype(Event::parameters)>() + "_command";
     } else {
         constexpr std::string_view full = vigil::detail::type_name<Event>();
         static_assert(!full.ends_with('>'),

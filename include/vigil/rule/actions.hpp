@@ -153,6 +153,9 @@ struct otherwise_action : action_base {
     }
 };
 
+// Marks a rule that hears just what its scenario's instance does.
+struct in_scenario : action_base {};
+
 // What the rule emits is seen outside its stack too.
 struct exposure : action_base {
     static std::string describe() { return ".exposed()"; }

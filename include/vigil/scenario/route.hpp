@@ -10,12 +10,13 @@
 #include <vigil/core/key_table.hpp>
 #include <vigil/core/keying.hpp>
 #include <vigil/scenario/parameter.hpp>
+#include <vigil/view/shared_view.hpp>
 
 namespace vigil::detail {
 
 // The instances under one value, oldest first. They are side by side, so that fetching one need not wait for another.
 template <class Instance>
-class audience {
+class audience : public view_shelf {
 public:
     bool empty() const { return seats_.size() == vacated_; }
 
@@ -23,6 +24,11 @@ public:
         for (const seat& each : seats_) {
             if (each.instance != nullptr) visit(*each.instance);
         }
+    }
+
+    bool contains(const Instance& wanted) {
+        const seat* const found = seat_of(wanted);
+        return found != seats_.end() && found->instance == &wanted;
     }
 
     void add(Instance& joining, block_pool& pool) {
@@ -37,9 +43,8 @@ public:
 
     // Seats are closed up only when half are vacant, which makes leaving a large audience cheap.
     void remove(const Instance& leaving) {
-        seat* const found = seat_of(leaving);
-        if (found == seats_.end() || found->instance != &leaving) return;
-        found->instance = nullptr;
+        if (!contains(leaving)) return;
+        seat_of(leaving)->instance = nullptr;
         if (++vacated_ * 2 <= seats_.size()) return;
         seats_.remove_if([](const seat& each) { return each.instance == nullptr; });
         vacated_ = 0;
@@ -60,6 +65,7 @@ private:
 template <class Event, class Field, class... Reads>
 struct basic_route {
     using event = Event;
+    using routed_field = Field;
     using keys = keying<types<Field>, types<Event>>;
     using key = typename keys::key;
 
@@ -67,7 +73,7 @@ struct basic_route {
     std::string complaint(const auto& parameters) const {
         std::string found;
         for_each_value(parameters, [&](auto read, const auto& value) {
-            if (found.empty() && !key_for(value))
+            if (found.empty() && !exactly_as<key>(value))
                 found =
                     fmt::format("{} = {}, which no {} can equal", read.describe(), printed(value), describe(Field{}));
         });
@@ -75,7 +81,7 @@ struct basic_route {
     }
 
     static void for_each_key(const auto& parameters, const auto& visit) {
-        for_each_value(parameters, [&](auto, const auto& value) { visit(coded<key>{*key_for(value)}); });
+        for_each_value(parameters, [&](auto, const auto& value) { visit(coded<key>{*exactly_as<key>(value)}); });
     }
 
     static bool differs(const auto& before, const auto& after) {
@@ -93,20 +99,6 @@ private:
             }
         };
         (visit_each(Reads{}, Reads::of(parameters)), ...);
-    }
-
-    template <class Value>
-    static std::optional<key> key_for(const Value& value) {
-        if constexpr (std::is_same_v<Value, key>) {
-            return value;
-        } else if constexpr (textual<key>) {
-            const std::string_view text{value};
-            const key held{text.data(), text.size()};
-            return held == text ? std::optional{held} : std::nullopt;
-        } else {
-            const auto held = static_cast<key>(value);
-            return compare<std::equal_to<>>(held, value) ? std::optional{held} : std::nullopt;
-        }
     }
 };
 
@@ -129,6 +121,14 @@ public:
             seated.remove(leaving);
             if (seated.empty()) audiences_.erase(seated);
         });
+    }
+
+    // As view_library asks.
+    view_shelf* shelf_for(const char* event, const char* field_type, const void* value, const Instance& asking) {
+        if (event != &type_token<typename Route::event> || field_type != &type_token<typename Route::routed_field>)
+            return nullptr;
+        auto& seated = audiences_.find({*static_cast<const key*>(value)});
+        return seated.contains(asking) ? &seated : nullptr;
     }
 
     // If reading the field throws, that is an error, and the event concerns nobody.

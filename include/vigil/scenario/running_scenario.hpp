@@ -30,7 +30,20 @@ class running_scenario<Scenario, types<Routes...>> : public composite<running_sc
     };
     using instance = typename roster<std::string, contents>::row;
 
-    struct routers : router<Routes, instance>... {};
+    struct routers final : view_library, router<Routes, instance>... {
+        using view_library::view_library;
+
+        view_shelf* shelf_for(const char* event, [[maybe_unused]] const char* by,
+                              [[maybe_unused]] const void* value) override {
+            if (((event != &type_token<typename Routes::event>) && ...)) return &unrouted;
+            view_shelf* found = nullptr;
+            static_cast<void>(((found = router<Routes, instance>::shelf_for(event, by, value, *asking)) || ...));
+            return found;
+        }
+
+        view_shelf unrouted;
+        const instance* asking = nullptr;
+    };
 
 public:
     using events = distinct<joined<typename group::events, types<command>>>;
@@ -53,14 +66,15 @@ public:
     VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
         if constexpr (std::is_same_v<Event, command>) obey(event, core);
         if constexpr (has<typename group::events, Event>) {
-            for_each_concerned(event, core, [&](instance& each) VIGIL_INLINED { each.rules->on_event(event, core); });
+            for_each_concerned(event, false, core,
+                               [&](instance& each) VIGIL_INLINED { each.rules->on_event(event, core); });
         }
     }
 
     template <class Event>
     void load(const Event& event, engine_core& core) {
         if constexpr (has<loadable_events, Event>) {
-            for_each_concerned(event, core, [&](instance& each) { each.rules->load(event, core); });
+            for_each_concerned(event, true, core, [&](instance& each) { each.rules->load(event, core); });
         }
     }
 
@@ -119,13 +133,16 @@ private:
     }
 
     template <class Event>
-    VIGIL_INLINE void for_each_concerned(const Event& event, engine_core& core, const auto& visit) {
+    VIGIL_INLINE void for_each_concerned(const Event& event, bool loading, engine_core& core, const auto& visit) {
         const auto serve_one = [&](instance& each)
                                    VIGIL_INLINED { serve(each, core, [&]() VIGIL_INLINED { visit(each); }); };
         if constexpr (has<types<typename Routes::event...>, Event>) {
             using route = front_of<joined<types_if<std::is_same_v<typename Routes::event, Event>, Routes>...>>;
-            router_for<route>().concerned(event, name(), core).for_each(serve_one);
+            const auto& concerned = router_for<route>().concerned(event, name(), core);
+            concerned.feed(event, loading, core);
+            concerned.for_each(serve_one);
         } else {
+            routers_.unrouted.feed(event, loading, core);
             instances_.for_each(serve_one);
         }
     }
@@ -160,8 +177,7 @@ private:
         if (found == nullptr) return "there is none of that name";
         if (action == instance_action::edit) return edit(*found, values, core);
         if (action != instance_action::remove) return "there is no such action";
-        serve(*found, core, [&] { found->rules->stop(core); });
-        (router_for<Routes>().remove(*found), ...);
+        dismantle(*found, core);
         erase(*found);
         return {};
     }
@@ -180,13 +196,13 @@ private:
         std::optional<parts> made;
         std::string problem = make_rules(edited, values, made);
         if (made && !(Routes::differs(other, edited.parameters) || ...)) {
+            routers_.asking = &edited;
             serve(edited, core, [&] { edited.rules->retune(*std::move(made), core); });
             return {};
         }
         std::swap(edited.parameters, other);
         if (!made) return problem;
-        serve(edited, core, [&] { edited.rules->stop(core); });
-        (router_for<Routes>().remove(edited), ...);
+        dismantle(edited, core);
         edited.parameters = std::move(other);
         start(edited, *std::move(made), core);
         return {};
@@ -206,9 +222,17 @@ private:
     }
 
     void start(instance& started, parts&& made, engine_core& core) {
-        started.rules.emplace(std::move(made), lodging{&space_.pool, instances_.key_of(started).key});
         (router_for<Routes>().add(started, space_.pool), ...);
+        routers_.asking = &started;
+        started.rules.emplace(std::move(made), lodging{&space_.pool, instances_.key_of(started).key, &routers_});
         serve(started, core, [&] { started.rules->on_join(core); });
+    }
+
+    // The rules go first, since their views may sit with the audiences.
+    void dismantle(instance& stopped, engine_core& core) {
+        serve(stopped, core, [&] { stopped.rules->stop(core); });
+        stopped.rules.reset();
+        (router_for<Routes>().remove(stopped), ...);
     }
 
     void erase(instance& removed) {
@@ -218,7 +242,7 @@ private:
 
     workspace space_;
     Scenario scenario_;
-    routers routers_;
+    routers routers_{space_};
     roster<std::string, contents> instances_{space_.pool};
     instance* last_tidied_ = nullptr;
 };

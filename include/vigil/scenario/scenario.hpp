@@ -14,12 +14,21 @@ struct no_state {};
 
 namespace detail {
 
-template <class Made>
-auto as_part_list(Made made) {
-    if constexpr (is_std_tuple<Made>) {
-        return std::apply([](auto&... parts) { return list_of_parts(std::move(parts)...); }, made);
+template <class Part>
+VIGIL_INLINE auto marked(Part&& part) {
+    if constexpr (any_rule<Part>) {
+        return std::forward<Part>(part).with_action(in_scenario{});
     } else {
-        return list_of_parts(std::move(made));
+        return std::forward<Part>(part);
+    }
+}
+
+template <class Made>
+VIGIL_INLINE auto as_part_list(Made&& made) {
+    if constexpr (is_std_tuple<Made>) {
+        return std::apply([](auto&... parts) { return list_of_parts(marked(std::move(parts))...); }, made);
+    } else {
+        return list_of_parts(marked(std::forward<Made>(made)));
     }
 }
 

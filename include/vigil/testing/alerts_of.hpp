@@ -13,15 +13,12 @@ namespace vigil::testing {
 
 namespace detail {
 
-// In a scenario it is the instance's name, and then the rule's own key if it has one.
-template <class Match>
-std::string key_of(const Match& match) {
-    std::string key = vigil::detail::printed(match.key());
+std::string key_of(const auto& match) {
     if constexpr (requires { match.instance(); }) {
-        constexpr bool is_global = std::is_same_v<std::remove_cvref_t<decltype(match.key())>, std::tuple<>>;
-        if (!match.instance().empty()) return std::string{match.instance()} + (is_global ? "" : "/" + key);
+        if (!match.instance().empty())
+            return vigil::detail::in_instance(match.instance(), vigil::detail::key_text(match.key()));
     }
-    return key;
+    return vigil::detail::printed(match.key());
 }
 
 // A named callback, so that a rule has one type however many helpers run it.

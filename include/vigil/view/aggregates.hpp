@@ -18,9 +18,9 @@ struct counter {
 
     std::int64_t count = 0;
 
-    void add() { ++count; }
-    void remove() { --count; }
-    std::int64_t value() const { return count; }
+    VIGIL_INLINE void add() { ++count; }
+    VIGIL_INLINE void remove() { --count; }
+    VIGIL_INLINE std::int64_t value() const { return count; }
 };
 
 __extension__ using int128 = __int128;
@@ -45,9 +45,9 @@ struct total {
 
     sum_type<Value> sum{};
 
-    void add(const Value& value) { sum = calculate<std::plus<>>(sum, value); }
+    VIGIL_INLINE void add(const Value& value) { sum = calculate<std::plus<>>(sum, value); }
     void merge(const total& later) { sum = sum + later.sum; }
-    auto value() const { return sum; }
+    VIGIL_INLINE auto value() const { return sum; }
 };
 
 template <std::integral Value>
@@ -56,9 +56,9 @@ struct total<Value> {
 
     wide_sum<Value> sum = 0;
 
-    void add(Value value) { sum += value; }
-    void remove(Value value) { sum -= value; }
-    std::int64_t value() const { return to_int64(sum); }
+    VIGIL_INLINE void add(Value value) { sum += value; }
+    VIGIL_INLINE void remove(Value value) { sum -= value; }
+    VIGIL_INLINE std::int64_t value() const { return to_int64(sum); }
 };
 
 template <class Value>
@@ -68,11 +68,11 @@ struct average {
     total<Value> all;
     std::int64_t count = 0;
 
-    void add(const Value& value) {
+    VIGIL_INLINE void add(const Value& value) {
         all.add(value);
         ++count;
     }
-    void remove(const Value& value)
+    VIGIL_INLINE void remove(const Value& value)
         requires std::integral<Value>
     {
         all.remove(value);
@@ -84,7 +84,7 @@ struct average {
         all.merge(later.all);
         count += later.count;
     }
-    auto value() const {
+    VIGIL_INLINE auto value() const {
         if constexpr (number<Value>) {
             return count != 0 ? std::optional{to_double(all.sum) / static_cast<double>(count)} : std::nullopt;
         } else {
@@ -104,11 +104,11 @@ struct weighted_average {
     sum products = 0;
     sum weights = 0;
 
-    void add(Value value, Weight weight) {
+    VIGIL_INLINE void add(Value value, Weight weight) {
         products += static_cast<sum>(value) * static_cast<sum>(weight);
         weights += static_cast<sum>(weight);
     }
-    void remove(Value value, Weight weight)
+    VIGIL_INLINE void remove(Value value, Weight weight)
         requires exact
     {
         products -= static_cast<sum>(value) * static_cast<sum>(weight);
@@ -118,7 +118,7 @@ struct weighted_average {
         products += later.products;
         weights += later.weights;
     }
-    std::optional<double> value() const {
+    VIGIL_INLINE std::optional<double> value() const {
         return weights != 0 ? std::optional{to_double(products) / to_double(weights)} : std::nullopt;
     }
 };
@@ -130,13 +130,13 @@ struct chosen {
 
     std::optional<Value> holder;
 
-    void add(const Value& value) {
+    VIGIL_INLINE void add(const Value& value) {
         if (!holder || Replaces{}(value, *holder)) holder = value;
     }
     void merge(const chosen& later) {
         if (later.holder) add(*later.holder);
     }
-    const std::optional<Value>& value() const { return holder; }
+    VIGIL_INLINE const std::optional<Value>& value() const { return holder; }
 };
 
 template <class Relation>
@@ -163,18 +163,19 @@ using earliest = chosen<Value, never_replaces>;
 template <class Value>
 struct newest {
     static constexpr std::string_view spelling = "last";
+    static constexpr bool removes_blindly = true;
 
     std::optional<Value> holder;
     std::uint32_t count = 0;
 
-    void add(const Value& value) {
+    VIGIL_INLINE void add(const Value& value) {
         holder = value;
         ++count;
     }
-    void remove(const Value&) {
+    VIGIL_INLINE void remove(const auto&...) {
         if (--count == 0) holder.reset();
     }
-    const std::optional<Value>& value() const { return holder; }
+    VIGIL_INLINE const std::optional<Value>& value() const { return holder; }
 };
 
 // The variance of a sample, by the pairwise update of Chan, Golub and LeVeque, which large means do not upset.
@@ -186,7 +187,7 @@ struct spread {
     double mean = 0;
     double squares = 0;
 
-    void add(Value value) {
+    VIGIL_INLINE void add(Value value) {
         const auto real = static_cast<double>(value);
         merge({1, real, real - real});  // NaN for a value that is not finite
     }
@@ -199,7 +200,9 @@ struct spread {
         squares += later.squares + gap * gap * count * share;
         count += later.count;
     }
-    std::optional<double> value() const { return count > 1 ? std::optional{squares / (count - 1)} : std::nullopt; }
+    VIGIL_INLINE std::optional<double> value() const {
+        return count > 1 ? std::optional{squares / (count - 1)} : std::nullopt;
+    }
 };
 
 struct square_root {

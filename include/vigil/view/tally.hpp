@@ -7,6 +7,11 @@
 
 namespace vigil::detail {
 
+template <class Column>
+struct values_cell {
+    [[no_unique_address]] typename Column::values values;
+};
+
 // One aggregate over some fields. An event for which one of them is unknown is left out, as in SQL.
 template <class Aggregate, class Events, class... Fields>
 struct column {
@@ -18,6 +23,8 @@ struct column {
         requires(Aggregate& target, const known_type<typename common_field<Fields, Events>::type>&... each) {
             target.remove(each...);
         };
+    static constexpr bool needs_receipt =
+        !requires { Aggregate::removes_blindly; } || (is_optional<typename common_field<Fields, Events>::type> || ...);
     static constexpr bool can_slide = removable || requires(Aggregate& target) { target.merge(target); };
 
     VIGIL_INLINE static values read([[maybe_unused]] const auto& event) {
@@ -35,16 +42,16 @@ struct column {
         });
     }
 
-    VIGIL_INLINE static void remove(Aggregate& target, const values& removed) {
-        hana::unpack(removed, [&](const auto&... each) VIGIL_INLINED {
-            if ((is_known(each) && ...)) target.remove(known(each)...);
-        });
+    VIGIL_INLINE static void remove(Aggregate& target, [[maybe_unused]] const auto& receipt) {
+        if constexpr (needs_receipt) {
+            hana::unpack(static_cast<const values_cell<column>&>(receipt).values,
+                         [&](const auto&... each) VIGIL_INLINED {
+                             if ((is_known(each) && ...)) target.remove(known(each)...);
+                         });
+        } else {
+            target.remove();
+        }
     }
-};
-
-template <class Column>
-struct values_cell {
-    [[no_unique_address]] typename Column::values values;
 };
 
 template <class Column>
@@ -63,8 +70,7 @@ struct summary_of : aggregate_cell<Columns>... {
          ...);
     }
     VIGIL_INLINE void remove([[maybe_unused]] const auto& sample) {
-        (Columns::remove(aggregate_cell<Columns>::aggregate, static_cast<const values_cell<Columns>&>(sample).values),
-         ...);
+        (Columns::remove(aggregate_cell<Columns>::aggregate, sample), ...);
     }
     void merge(const summary_of& later) {
         (aggregate_cell<Columns>::aggregate.merge(static_cast<const aggregate_cell<Columns>&>(later).aggregate), ...);
@@ -75,20 +81,21 @@ struct summary_of : aggregate_cell<Columns>... {
 template <bool Slides, class... Columns>
 class tally {
     using direct = joined<types_if<!Slides || Columns::removable, Columns>...>;
+    using kept = joined<types_if<Slides && Columns::removable && Columns::needs_receipt, Columns>...>;
     using merged = joined<types_if<Slides && !Columns::removable, Columns>...>;
 
     static constexpr bool merges = size_of<merged> != 0;
 
 public:
     using sample = sample_of<Columns...>;
-    using receipt = applied<direct, sample_of>;  // what pop() needs back
+    using receipt = applied<kept, sample_of>;  // what pop() needs back
 
     VIGIL_INLINE static sample sample_from([[maybe_unused]] const auto& event) { return {{Columns::read(event)}...}; }
 
     VIGIL_INLINE static receipt receipt_for(sample&& taken) {
         return [&]<class... Kept>(types<Kept...>*) VIGIL_INLINED {
             return receipt{std::move(static_cast<values_cell<Kept>&>(taken))...};
-        }(static_cast<direct*>(nullptr));
+        }(static_cast<kept*>(nullptr));
     }
 
     VIGIL_INLINE void push(const sample& taken, block_pool& pool) {

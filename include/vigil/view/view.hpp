@@ -82,6 +82,7 @@ struct basic_view {
     using key_fields = Key;
     using events = distinct<types<typename Steps::name::event...>>;
 
+    static constexpr std::size_t step_count = sizeof...(Steps);
     static constexpr bool is_earlier = Earlier;
 
     // Whether the row can be found without looking at what is bound.
@@ -176,7 +177,7 @@ private:
     template <class Chosen>
     constexpr auto with(Chosen chosen) const {
         static_assert(std::is_same_v<Window, no_window>, "a view has one window: keep one of last, latest and batch.");
-        return basic_view<Chosen, Key, Earlier, Steps...>{steps, chosen};
+        return basic_view<Chosen, Key, Earlier, Steps...>{steps, std::move(chosen)};
     }
 
     template <template <class> class Aggregate, class Field>

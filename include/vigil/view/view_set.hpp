@@ -1,10 +1,10 @@
 // All the views of one rule. Each is stored once, with the aggregates that the rule reads from it.
 #pragma once
 
-#include <memory>
+#include <cstdint>
 #include <optional>
-#include <stdexcept>
-#include <vigil/view/view_store.hpp>
+#include <vigil/view/shared_view.hpp>
+#include <vigil/view/view_family.hpp>
 
 namespace vigil::detail {
 
@@ -16,74 +16,11 @@ template <class View, class Fields>
 inline constexpr bool follows_rule =
     std::is_same_v<typename View::key_fields, rule_key> || std::is_same_v<typename View::key_fields, Fields>;
 
-// Views of one type can still differ, in their durations or thresholds. The first is held inline.
-template <class Store>
-class view_family {
-    struct member : Store {
-        using Store::Store;
-        std::unique_ptr<member> twin;
-        bool wanted = true;
-    };
-
-public:
-    void include(const auto& view, workspace& space) {
-        if (!first_) {
-            first_.emplace(view, space);
-        } else if (find(view) == nullptr && !first_->wanted) {
-            std::unique_ptr<member> others = std::move(first_->twin);
-            first_.emplace(view, space).twin = std::move(others);
-        } else if (find(view) == nullptr) {
-            auto added = std::make_unique<member>(view, space);
-            added->twin = std::move(first_->twin);
-            first_->twin = std::move(added);
-        }
-    }
-
-    // Lets go of the views that `is_wanted` turns down. The first only waits for another to take its place.
-    void keep_only(const auto& is_wanted) {
-        first_->wanted = is_wanted(first_->view());
-        for (std::unique_ptr<member>* link = &first_->twin; *link;) {
-            if (is_wanted((*link)->view())) {
-                link = &(*link)->twin;
-            } else {
-                *link = std::move((*link)->twin);
-            }
-        }
-    }
-
-    // A family exists only for a view that was included.
-    VIGIL_INLINE const member& get(const auto& view) const {
-        if (first_->view().same_as(view)) [[likely]]
-            return *first_;
-        return get_other(view);
-    }
-
-    VIGIL_INLINE void for_each(const auto& visit) {
-        visit(*first_);
-        for (member* each = first_->twin.get(); each != nullptr; each = each->twin.get()) [[unlikely]]
-            visit(*each);
-    }
-
-private:
-    const member* find(const auto& view) const {
-        const member* each = &*first_;
-        while (each != nullptr && !each->view().same_as(view)) each = each->twin.get();
-        return each;
-    }
-
-    [[gnu::noinline, gnu::cold]] const member& get_other(const auto& view) const {
-        const member* const found = find(view);
-        if (found == nullptr)
-            raise<std::logic_error>(
-                "this view is not one that the rule keeps; name it in the pattern, or in keep(...)");
-        return *found;
-    }
-
-    std::optional<member> first_;
-};
+// How a rule's views are held: for good, until an instance ends, or perhaps with other instances of a scenario.
+enum class tenure : std::uint8_t { lasting, per_instance, shared };
 
 // `Reads` are the view_read leaves of the rule.
-template <class Reads, class RuleKeying, bool Forgets>
+template <class Reads, class RuleKeying, tenure Tenure>
 class view_set {
     using views = distinct<flat_map<Reads, view_of_read>>;
 
@@ -97,11 +34,13 @@ class view_set {
 
         using key_fields = std::conditional_t<keyed<View>, typename RuleKeying::fields, typename View::key_fields>;
         using keys = std::conditional_t<keyed<View>, RuleKeying, keying<key_fields, typename View::events>>;
-        using store = view_store<View, keys, distinct<flat_map<Reads, column_of>>, Forgets && keyed<View>>;
+        using store =
+            view_store<View, keys, distinct<flat_map<Reads, column_of>>, Tenure == tenure::per_instance && keyed<View>>;
+        using holder = std::conditional_t<Tenure == tenure::shared, view_lease<store, View>, own_view<store, View>>;
     };
 
     template <class View>
-    using family = view_family<typename layout<View>::store>;
+    using family = view_family<typename layout<View>::holder>;
 
     template <class... Views>
     struct families : family<Views>... {};
@@ -152,7 +91,7 @@ public:
     // row changes.
     template <bool Earlier, class Event>
     VIGIL_INLINE void take(const Event& event, engine_core& core, const auto& changed) {
-        for_each_store([&]<class View>(View*, auto& store) VIGIL_INLINED {
+        for_each_store<true>([&]<class View>(View*, auto& store) VIGIL_INLINED {
             if constexpr (View::is_earlier == Earlier && has<typename View::events, Event>) {
                 store.take(event, core, if_keyed<View>(changed));
             }
@@ -161,7 +100,7 @@ public:
 
     template <class Event>
     void load(const Event& event, engine_core& core, const auto& changed) {
-        for_each_store([&]<class View>(View*, auto& store) {
+        for_each_store<true>([&]<class View>(View*, auto& store) {
             if constexpr (!View::window_type::timed && has<typename View::events, Event>) {
                 store.take(event, core, if_keyed<View>(changed));
             }
@@ -224,7 +163,7 @@ public:
             has<views, View>,
             "the rule does not keep this view: read it in the pattern, or name it with keep(...) on the rule.");
         if constexpr (has<views, View>) {
-            const auto& store = family_of<View>().get(view);
+            const auto& store = family_of<View>().template get<!std::is_void_v<typename Reading::own>>(view);
             const auto read_row = [&](const auto* key) VIGIL_INLINED {
                 return store.template read<Column>(key, reading.host.sight, arguments...);
             };
@@ -282,9 +221,12 @@ private:
         return families_;
     }
 
+    template <bool OnlyFedHere = false>
     VIGIL_INLINE void for_each_store(const auto& visit) {
         for_each_type<views>([&]<class View>() VIGIL_INLINED {
-            family_of<View>().for_each([&](auto& store) VIGIL_INLINED { visit(static_cast<View*>(nullptr), store); });
+            family_of<View>().for_each([&](auto& held) VIGIL_INLINED {
+                if (!OnlyFedHere || held.is_fed_here()) visit(static_cast<View*>(nullptr), held.store());
+            });
         });
     }
 

@@ -42,12 +42,12 @@ class view_store<View, Keying, types<Columns...>, Forgets> {
     // Everything stays equally long, so one queue serves all keys. A batch queues each row once.
     struct departure {
         timestamp due;
-        row* from;
+        [[no_unique_address]] only_if<!std::is_empty_v<key>, row*> from;
         only_if<by_time, receipt> values;
     };
 
 public:
-    view_store(View view, workspace& space) : view_(std::move(view)), space_(space), rows_(space.pool) {}
+    view_store(View view, workspace& space) : view_(std::move(view)), rows_(space.pool), space_(space) {}
 
     const View& view() const { return view_; }
     std::size_t bytes() const { return rows_.bytes(); }
@@ -99,9 +99,9 @@ public:
         if constexpr (by_time) {
             constexpr std::uint32_t lookahead = 8;  // the rows of cold keys have left the cache by now
             for (; !departures_.empty() && departures_.front().due <= now; departures_.pop()) {
-                if (departures_.size() > lookahead)
-                    __builtin_prefetch(&departures_[departures_.head() + lookahead].from->size);
-                row& source = *departures_.front().from;
+                if (!std::is_empty_v<key> && departures_.size() > lookahead)
+                    __builtin_prefetch(&source_of(departures_[departures_.head() + lookahead]).size);
+                row& source = source_of(departures_.front());
                 if constexpr (has_ghosts) {
                     if (source.ghosts != 0) {
                         --source.ghosts;
@@ -116,7 +116,8 @@ public:
             closed_ = true;
             next_due_ = never;
             for (auto at = departures_.head(); at != departures_.tail(); ++at) {
-                if (const row& source = *departures_[at].from; source.size != 0) changed(table::coded_key_of(source));
+                if (const row& source = source_of(departures_[at]); source.size != 0)
+                    changed(table::coded_key_of(source));
             }
         }
     }
@@ -124,8 +125,8 @@ public:
     void discard_closed() {
         if (!by_batch || !std::exchange(closed_, false)) return;
         for (; !departures_.empty(); departures_.pop()) {
-            clear(*departures_.front().from);
-            departures_.front().from->ghosts = {};
+            clear(source_of(departures_.front()));
+            source_of(departures_.front()).ghosts = {};
         }
     }
 
@@ -162,6 +163,14 @@ private:
         clear(target);
     }
 
+    VIGIL_INLINE row& source_of([[maybe_unused]] const departure& leaving) const {
+        if constexpr (std::is_empty_v<key>) {
+            return rows_.find({key{}});
+        } else {
+            return *leaving.from;
+        }
+    }
+
     // A condition mostly reads the row that its event has just gone into.
     VIGIL_INLINE const row& find(coded<key> owner) const {
         if constexpr (std::is_empty_v<key>) return rows_.find(owner);
@@ -174,7 +183,7 @@ private:
         row* found = &rows_.find(owner);
         if (rows_.is_vacant(*found)) [[unlikely]]
             found = &add_row(detached(owner.key));
-        last_taken_ = found;
+        if constexpr (!std::is_empty_v<key>) last_taken_ = found;
         return *found;
     }
 
@@ -198,8 +207,10 @@ private:
         }
     }
 
-    VIGIL_INLINE void queue(row& source, timestamp due, auto&&... values) {
-        departures_.push(space_.pool, departure{due, &source, {std::forward<decltype(values)>(values)...}});
+    VIGIL_INLINE void queue([[maybe_unused]] row& source, timestamp due, auto&&... values) {
+        decltype(departure::from) from{};
+        if constexpr (!std::is_empty_v<key>) from = &source;
+        departures_.push(space_.pool, departure{due, from, {std::forward<decltype(values)>(values)...}});
         next_due_ = sooner(next_due_, due);
     }
 
@@ -226,13 +237,13 @@ private:
     }
 
     View view_;
-    workspace& space_;
     timestamp next_due_ = never;
-    row* last_taken_ = nullptr;
-    bool closed_ = false;
-    Keying keying_;
     table rows_;
     ring<departure> departures_;
+    row* last_taken_ = nullptr;
+    workspace& space_;
+    bool closed_ = false;
+    Keying keying_;
 };
 
 }  // namespace vigil::detail

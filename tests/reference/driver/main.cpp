@@ -4,6 +4,7 @@
 //   push TYPE TIME KEY V NUMBER
 //   advance TIME
 //   end
+#include <algorithm>
 #include <iostream>
 #include <sstream>
 #include <utility>
@@ -61,13 +62,17 @@ void serve() {
 
 subject::subject(int number, session_maker make) { subjects()[number] = make; }
 
-void write_ending(const char* outcome, vigil::timestamp time, char key) {
-    std::cout << '\n' << outcome << ' ' << time.time_since_epoch().count() << ' ' << key;
+void write_ending(std::string_view outcome, vigil::timestamp time, char key) {
+    std::string word{outcome};
+    std::ranges::replace(word, ' ', '_');
+    std::cout << '\n' << word << ' ' << time.time_since_epoch().count() << ' ' << key;
 }
 
 void write_binding(const char* name, const Row* row) {
     if (row != nullptr) std::cout << ' ' << name << '=' << row->number;
 }
+
+void write_figure(const char* name, std::uint64_t value) { std::cout << ' ' << name << '=' << value; }
 
 void write_error() { std::cout << "\nerror"; }
 

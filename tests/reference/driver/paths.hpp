@@ -29,13 +29,13 @@ std::string paths_of(const Rule& rule) {
     using plan = inner::plan<Rule>;
     using shared = typename Rule::pattern_type::shared;
 
-    std::string paths;
-    if constexpr (!std::is_void_v<shared> && inner::size_of<typename Rule::broadcast_types> == 0) {
+    std::string paths = plan::has_lifecycle ? "lifecycle" : "";
+    if constexpr (plan::can_share) {
         if constexpr (shared::always_usable) {
-            return "shared_count";
+            return paths + " shared_count";
         } else {
-            if (shared{rule.root}.usable()) return "shared_run";
-            paths = "run_too_long_to_share";
+            if (shared{rule.root}.usable()) return paths + " shared_run";
+            paths += " run_too_long_to_share";
         }
     }
     [&]<class... Steps>(inner::types<Steps...>*) {

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vigil/core/time.hpp>
 
 namespace reference {
@@ -42,8 +43,9 @@ struct subject {
 };
 
 // These write the transcript. They are not templates, so that a rule costs little to compile beyond the engine.
-void write_ending(const char* outcome, vigil::timestamp time, char key);
+void write_ending(std::string_view outcome, vigil::timestamp time, char key);
 void write_binding(const char* name, const Row* row);
+void write_figure(const char* name, std::uint64_t value);
 void write_error();
 std::int64_t setting(const settings& given, const char* name);
 

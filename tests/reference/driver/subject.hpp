@@ -23,6 +23,27 @@ using any_engine_of = vigil::any_engine<A, B, C, D, E>;
 inline constexpr auto key = vigil::field<&Row::key>;
 inline constexpr auto v = vigil::field<&Row::v>;
 
+struct ticks {
+    std::chrono::seconds length;
+
+    vigil::timestamp next_after(vigil::timestamp time) const {
+        return time - time.time_since_epoch() % length + length;
+    }
+    static std::string describe() { return "ticks"; }
+    bool operator==(const ticks&) const = default;
+};
+
+struct odd {
+    std::chrono::seconds length;
+
+    vigil::stretch stretch_at(vigil::timestamp time) const {
+        const vigil::timestamp until = ticks{length}.next_after(time);
+        return {time.time_since_epoch() / length % 2 == 1, until - length, until};
+    }
+    static std::string describe() { return "odd"; }
+    bool operator==(const odd&) const = default;
+};
+
 inline void write_binding(const char* name, const Row& row) { write_binding(name, &row); }
 
 template <class Event>
@@ -32,7 +53,7 @@ void write_binding(const char* name, std::span<const Event> rows) {
 
 template <const auto&... Steps>
 struct write_match {
-    void operator()(const auto& m, const char* outcome = "match") const {
+    void operator()(const auto& m, std::string_view outcome = "match") const {
         write_ending(outcome, m.time(), m.key());
         (write_binding(std::remove_cvref_t<decltype(Steps)>::name::text.view().data(), m[Steps]), ...);
     }
@@ -40,8 +61,31 @@ struct write_match {
 
 template <const auto&... Steps>
 struct write_failure {
-    void operator()(const auto& m, vigil::cause why) const {
-        write_match<Steps...>{}(m, why == vigil::cause::timed_out ? "timed_out" : to_string(why).data());
+    void operator()(const auto& m, vigil::cause why) const { write_match<Steps...>{}(m, to_string(why)); }
+};
+
+template <const auto&... Steps>
+struct write_warning {
+    void operator()(const auto& m) const { write_match<Steps...>{}(m, "warning"); }
+};
+
+template <const auto&... Steps>
+struct write_report {
+    void operator()(const auto& report) const {
+        write_ending("report", report.time(), report.key());
+        write_figure("count", report.count());
+        write_figure("final", report.is_final());
+        write_match<Steps...>{}(report.first(), "first");
+        write_match<Steps...>{}(report.last(), "last");
+    }
+};
+
+struct write_end {
+    void operator()(const auto& end) const {
+        write_ending(to_string(end.cause()), end.time(), end.key());
+        write_figure("started", static_cast<std::uint64_t>(end.started().time_since_epoch() / std::chrono::seconds{1}));
+        write_figure("matches", end.matches());
+        write_figure("unreported", end.unreported());
     }
 };
 

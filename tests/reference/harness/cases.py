@@ -8,9 +8,9 @@ from interpreter.moment import Event
 from interpreter.running import is_event
 from interpreter.syntax import SECOND, Term, parse
 
-from .subject import NO_LIMIT, Run, Subject
+from .subject import NO_LIMIT, PLAIN, Run, Subject
 
-OUTCOMES = ("match", "timed_out", "forbidden")
+FIELDS = ("pattern", "policy", "rule", "methods", "limit", "stream", "end")
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,10 @@ def _read_case(name: str, *lines: str) -> Case:
     rows = [(word, rest.strip()) for word, _, rest in (line.strip().partition(" ") for line in lines)]
     fields = dict(rows)
     options = fields.get("rule", "").split()
-    subject = Subject(
-        parse(fields["pattern"]), fields.get("policy", "default"), "otherwise" in options, "any_engine" in options
-    )
+    pattern, methods = parse(fields["pattern"]), parse(fields.get("methods", "rule"))
+    subject = Subject(pattern, fields.get("policy", "default"), "otherwise" in options, "any_engine" in options, methods)
     stream = _read_stream(fields.get("stream", ""))
-    endings = [f"{word} {rest}" for word, rest in rows if word in OUTCOMES]
+    endings = [f"{word} {rest}" for word, rest in rows if word not in FIELDS]
     limit, end = int(fields.get("limit", NO_LIMIT)), int(fields.get("end", 1000)) * SECOND
     return Case(name, Run(subject, stream, limit=limit, end=end), endings)
 
@@ -79,6 +78,7 @@ def write_case(name: str, run: Run, endings: list[str]) -> str:
         ("pattern", str(run.pattern())),
         ("policy", subject.policy if subject.policy != "default" else ""),
         ("rule", " ".join(["otherwise"] * subject.hears_failures + ["any_engine"] * subject.in_any_engine)),
+        ("methods", str(run.methods()) if subject.methods != PLAIN else ""),
         ("limit", str(run.limit) if run.limit != NO_LIMIT else ""),
         ("stream", " ".join(map(word, run.stream))),
         ("end", str(run.end // SECOND)),

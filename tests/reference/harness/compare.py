@@ -15,7 +15,7 @@ def difference(run: Run, actual: Transcript) -> str | None:
     if drops_early and run.limit != NO_LIMIT:
         return None
 
-    pattern = run.pattern()
+    pattern = Term("", (run.pattern(), run.methods()))
     for number, (ours, theirs) in enumerate(zip(interpret(run).responses, actual.responses, strict=True), 1):
         views_are_empty = not pattern.uses("view") or (number > len(run.stream) and not _keeps_rows(pattern))
         checks = [
@@ -31,8 +31,11 @@ def difference(run: Run, actual: Transcript) -> str | None:
 
 
 def order_across_keys_is_open(pattern: Term) -> bool:
-    """Views may open several keys' attempts at one instant, and no rule says which of those is the older."""
-    return pattern.uses("holds", "end_of")
+    """Views may open several keys' attempts at one instant, and no rule says which of those is the older.
+
+    Nor does one order the instances that end together, in a rule that has no need to know when they started.
+    """
+    return pattern.uses("holds", "end_of") or (pattern.uses(".end_after", ".end_when_empty") and not pattern.uses(".on_end"))
 
 
 def _in_order(response: Response, pattern: Term) -> list[str]:

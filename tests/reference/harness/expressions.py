@@ -39,13 +39,20 @@ class Expressions:
     def relation(self) -> str:
         return self.random.choice(("==", "==", "!=", "<", "<=", ">", ">="))
 
+    def clock_span(self) -> str:
+        return f"ticks({self.setting('D')})" if self.chance(0.15) else self.setting("D")
+
+    def period(self) -> str:
+        return f"odd({self.setting('D')})"
+
     def duration(self, names: Names, in_round: bool) -> str:
         def seconds(value: str) -> str:
             # A span of nothing is 1 ns, and a second of such rounds would be a billion of them.
             return f"({value} * {value} + 1) * 1s" if in_round else f"{value} * 1s"
 
         return self.one_of(
-            (5, lambda: self.setting("D")),
+            (5, self.clock_span),
+            (0.2, lambda: f"if_else({self.period()}, {self.setting('D')}, {self.setting('D')})"),
             (bool(names), lambda: seconds(f"value_or({self.read(names)}, 2)")),
             (0.4 * (Arity.ONE in names.values()), lambda: f"callable({seconds(self.certain_read(names))})"),
         )
@@ -81,6 +88,7 @@ class Expressions:
                 (8, comparison),
                 (2, lambda: f"({compound()}) {self.random.choice(('&&', '||'))} ({compound()})"),
                 (1, lambda: f"!({compound()})"),
+                (0.7, lambda: f"{self.period()} {self.random.choice(('&&', '||'))} ({compound()})"),
                 (0.5 * bool(names), lambda: f"exists({self.random.choice(list(names))})"),
                 (0.5 * bool(names), lambda: f"{self.read(names)} {self.relation()} {self.setting('K')}"),
             )
@@ -98,10 +106,10 @@ class Expressions:
 
     def view(self, tests_event: bool) -> str:
         window = self.one_of(
-            (4, lambda: f".last({self.setting('D')})"),
+            (4, lambda: f".last({self.clock_span()})"),
             (2, lambda: f".last({self.setting('N')})"),
             (1, lambda: ".latest()"),
-            (2, lambda: f".batch({self.setting('D')})"),
+            (2, lambda: f".batch({self.clock_span()})"),
         )
         if tests_event:
             window += self.random.choice(("", "", "", ".by()", ".by(v)", ".by(key, v)"))

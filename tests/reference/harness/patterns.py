@@ -7,6 +7,7 @@ from typing import NamedTuple
 from interpreter.syntax import Term, parse
 
 from .expressions import Arity, Expressions, Names
+from .methods import random_methods
 from .subject import Subject
 
 POLICIES = ("default", "skip_past_match", "one_at_a_time", "newest_only", "oldest_first")
@@ -59,8 +60,10 @@ def is_readable_early(name: str, term: Term) -> bool:
 def random_subject(random: Random) -> Subject:
     policy = random.choice(POLICIES + POLICIES[:2])
     root = Place(depth=random.choice((1, 2, 2, 3, 3)), must_open=True, may_open=True, outermost=True)
-    pattern = Patterns(random, policy).compound(root)
-    return Subject(parse(pattern.text), policy, random.random() < 0.7, random.random() < 0.1)
+    patterns = Patterns(random, policy)
+    pattern = patterns.compound(root)
+    methods = random_methods(patterns, parse(pattern.text), pattern.binds) if random.random() < 0.5 else "rule"
+    return Subject(parse(pattern.text), policy, random.random() < 0.7, random.random() < 0.1, parse(methods))
 
 
 class Patterns(Expressions):
@@ -202,5 +205,5 @@ class Patterns(Expressions):
         return self.one_of(
             (2 * (not place.in_round), lambda: Piece(f"holds({self.state()})")),
             (2, lambda: Piece(f"holds({self.state()}, {self.span(place)})")),
-            (1, lambda: Piece(f"end_of({self.viewed_events()}.batch({self.setting('D')}))")),
+            (1, lambda: Piece(f"end_of({self.viewed_events()}.batch({self.clock_span()}))")),
         )

@@ -3,15 +3,22 @@
 import subprocess
 from pathlib import Path
 
+from interpreter.instances import LivingRule
 from interpreter.moment import Event
-from interpreter.rule import Rule
+from interpreter.reports import ReportingRule
+from interpreter.settings import Settings
 
 from .subject import Run
 from .transcript import Response, Transcript, ending_line
 
+FAILURES = ("timed_out", "forbidden", "ended")
+LIFECYCLE = ("start_on", "end_on", "end_after", "end_at", "end_when_empty", "during", "max_instances", "on_end")
+
 
 def interpret(run: Run) -> Transcript:
-    rule = Rule(run.pattern(), run.subject.policy, run.limit)
+    settings = Settings(run.methods())
+    kind = LivingRule if settings.has(*LIFECYCLE) else ReportingRule
+    rule = kind(run.pattern(), run.subject.policy, run.limit, settings)
     responses = []
     for item in run.inputs():
         rule.endings, rule.refusals = [], 0
@@ -20,12 +27,11 @@ def interpret(run: Run) -> Transcript:
         else:
             rule.advance_to(item)
         endings = [
-            (key, ending_line(cause or "match", time, key, ((each.name, each.event.number) for each in bound)))
-            for cause, time, key, bound in rule.endings
-            if cause is None or run.subject.hears_failures
+            (key, ending_line(outcome, time, key, [*((each.name, each.event.number) for each in bound), *figures]))
+            for outcome, time, key, bound, figures in rule.endings
+            if outcome not in FAILURES or run.subject.hears_failures
         ]
-        keys = {attempt.key for attempt in rule.pending}
-        responses.append(Response(endings, rule.refusals > 0, len(rule.pending), len(keys)))
+        responses.append(Response(endings, rule.refusals > 0, len(rule.pending), len(rule.live_keys())))
     return Transcript(responses)
 
 

@@ -53,9 +53,17 @@ def smaller_rules(run: Run) -> Iterator[Run]:
     subject = run.subject
     for pattern in sorted(_smaller_patterns(subject.pattern), key=lambda term: len(str(term))):
         yield replace(run, subject=replace(subject, pattern=pattern))
+    for methods in _fewer_methods(subject.methods):
+        yield replace(run, subject=replace(subject, methods=methods))
     for plainer in (replace(subject, policy="default"), replace(subject, in_any_engine=False)):
         if plainer != subject:
             yield replace(run, subject=plainer)
+
+
+def _fewer_methods(chain: Term) -> Iterator[Term]:
+    if chain.args:
+        yield chain.args[0]
+        yield from (Term(chain.op, (fewer, *chain.args[1:])) for fewer in _fewer_methods(chain.args[0]))
 
 
 def _smaller_patterns(term: Term) -> Iterator[Term]:

@@ -10,7 +10,7 @@ from .subject import Subject
 
 def source_of(numbered: Iterable[tuple[int, Subject]]) -> str:
     subjects = dict(numbered)
-    steps = sorted({term.op for subject in subjects.values() for term in subject.pattern.walk() if is_step(term)})
+    steps = sorted({term.op for subject in subjects.values() for term in subject.whole().walk() if is_step(term)})
     lines = [
         '#include "driver/subject.hpp"',
         "namespace reference { namespace {",
@@ -27,12 +27,13 @@ def _definition(number: int, subject: Subject) -> str:
     names = ", ".join(_bound_names(subject.pattern))
     rule = f'rule("subject", {_with_closures(subject.pattern)}).per(key).limit(setting(given, "limit"))'
     rule += f".then(write_match<{names}>{{}})"
-    if any(is_step(term) and term.op[0] == BROADCAST_TYPE for term in subject.pattern.walk()):
+    if any(is_step(term) and term.op[0] == BROADCAST_TYPE for term in subject.whole().walk()):
         rule += ".broadcast<E>()"
     if subject.policy != "default":
         rule += f".{subject.policy}()"
     if subject.hears_failures:
         rule += f".otherwise(write_failure<{names}>{{}})"
+    rule += _spelt(subject.methods, names)
     lines = [
         f"const subject subject_{number}{{{number}, [](const settings& given) {{",
         *(
@@ -43,6 +44,15 @@ def _definition(number: int, subject: Subject) -> str:
         "}};",
     ]
     return "\n".join(lines)
+
+
+def _spelt(methods: Term, names: str) -> str:
+    """The methods that take a callback are written without it."""
+    if not methods.args:
+        return ""
+    callbacks = {".warn_at": [f"write_warning<{names}>{{}}"], ".report": [f"write_report<{names}>{{}}"], ".on_end": ["write_end{}"]}
+    arguments = [*map(str, methods.args[1:]), *callbacks.get(methods.op, [])]
+    return f"{_spelt(methods.args[0], names)}{methods.op}({', '.join(arguments)})"
 
 
 def _bound_names(term: Term) -> Iterator[str]:

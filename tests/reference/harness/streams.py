@@ -12,7 +12,7 @@ from .subject import NO_LIMIT, SETTINGS, Run, Subject, time_of
 
 def random_run(subject: Subject, random: Random) -> Run:
     """Few keys, values and seconds, so that events collide with each other and with deadlines."""
-    named = [term.op[0] for term in subject.pattern.walk() if is_step(term)]
+    named = [term.op[0] for term in subject.whole().walk() if is_step(term)]
     types = sorted({*named, random.choice("abcd")})
     weights = [random.choice((1, 3, 6)) if each in named else 1 for each in types]
     keys = random.choice(("x", "x", "xy", "xxxyz"))
@@ -27,7 +27,7 @@ def random_run(subject: Subject, random: Random) -> Run:
         stream.append(Event(kind, now, random.randint(-1, 4), random.choice(keys), number) if is_event else now)
 
     settings = {name: random.choice(SETTINGS[name[0]]) for name in subject.setting_names()}
-    limited = random.random() < 0.15 and (keys == "x" or not order_across_keys_is_open(subject.pattern))
+    limited = random.random() < 0.15 and (keys == "x" or not order_across_keys_is_open(subject.whole()))
     run = Run(subject, tuple(stream), settings, random.randint(1, 4) if limited else NO_LIMIT)
     # Rounds of timers never run out of deadlines, and with `every` they multiply the attempts.
     if subject.pattern.uses("every"):

@@ -6,6 +6,7 @@ from interpreter.moment import Event
 from interpreter.syntax import SECOND, Term
 
 NO_LIMIT = 2**24
+PLAIN = Term("rule")
 
 # A pattern names a run-time value by one of these letters and a number, such as D3. Each run draws it from its range.
 SETTINGS = {
@@ -26,9 +27,13 @@ class Subject:
     policy: str = "default"
     hears_failures: bool = True
     in_any_engine: bool = False
+    methods: Term = PLAIN  # such as rule.end_after(N1).report_every(D2)
+
+    def whole(self) -> Term:
+        return Term("", (self.pattern, self.methods))
 
     def setting_names(self) -> list[str]:
-        return sorted({term.op for term in self.pattern.walk() if term.op[0] in SETTINGS})
+        return sorted({term.op for term in self.whole().walk() if term.op[:1] in SETTINGS})
 
 
 @dataclass(frozen=True)
@@ -40,8 +45,13 @@ class Run:
     end: int = 1000 * SECOND  # the clock advances to this after the stream
 
     def pattern(self) -> Term:
-        literals = {name: f"{value}s" if name[0] == "D" else str(value) for name, value in self.settings.items()}
-        return self.subject.pattern.substitute(literals)
+        return self._with_values(self.subject.pattern)
+
+    def methods(self) -> Term:
+        return self._with_values(self.subject.methods)
+
+    def _with_values(self, term: Term) -> Term:
+        return term.substitute({name: f"{value}s" if name[0] == "D" else str(value) for name, value in self.settings.items()})
 
     def inputs(self) -> tuple[Event | int, ...]:
         return (*self.stream, self.end)

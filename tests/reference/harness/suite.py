@@ -41,6 +41,22 @@ FAST_PATHS = {
     "broadcast_list_index": [Subject(parse("sequence(a, e, b).within(D1)"), "oldest_first")],
     "broadcast_hash_index": [Subject(parse("sequence(a, b).unless(e.where(e[v] == a[v]))"))],
     "broadcast_ordered_index": [Subject(parse("sequence(a, e.where(e[v] <= a[v]))"), "skip_past_match")],
+    "lifecycle": [
+        Subject(parse(pattern), hears_failures=hears_failures, methods=parse(methods))
+        for pattern, hears_failures, methods in (
+            (
+                "sequence(a, b, a2.where(a2[v] <= view(a).last(D1).sum(v))).within(D2)",
+                True,
+                "rule.start_on(a3.where(a3[v] > 0)).end_on(a4.where(a4[v] > 3)).end_after(M3).max_instances(N4)"
+                ".end_when_empty(view(b).batch(D5)).on_end().warn_at(a2).report().report_at_most(N6)",
+            ),
+            (
+                "count_in_window(N1, ticks(D2), a)",
+                False,
+                "rule.during(odd(D3)).end_at(ticks(D4)).cooldown(D5).report().report_every(N6, D7).report_at_end()",
+            ),
+        )
+    ],
     "any_engine": [Subject(parse("sequence(a, every(b), not_within(D1, c)).within(D2)"), in_any_engine=True)],
 }
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from interpreter.syntax import SECOND
+from interpreter.syntax import SECOND, Term, is_step
 
 
 def seconds(time: int) -> str:
@@ -16,8 +16,9 @@ def ending_line(outcome: str, time: int, key: str, bound: Iterable[tuple[str, in
     for name, number in sorted(bound, key=lambda pair: pair[0]):
         numbers.setdefault(name, []).append(str(number))
     names = [f"{name}={','.join(each)}" for name, each in numbers.items()]
-    # The events say whose match it is, unless there are none.
-    return " ".join([outcome, f"@{seconds(time)}", *(names or [f"/{key}"])])
+    # The events say whose it is, unless there are none.
+    whose = [] if any(is_step(Term(name)) for name in numbers) else [f"/{key}"]
+    return " ".join([outcome, f"@{seconds(time)}", *whose, *names])
 
 
 @dataclass

@@ -5,8 +5,15 @@ from .running import Result, Running, fresh, leftmost_cause, spelled
 from .syntax import Term
 
 
+class Branches(Running):
+    waiting: list[Running]
+
+    def awaited(self) -> set[str]:
+        return {name for branch in self.waiting for name in branch.awaited()}
+
+
 @spelled("all_of")
-class AllOf(Running):
+class AllOf(Branches):
     def __init__(self, term: Term) -> None:
         super().__init__(term)
         self.branches = [fresh(branch) for branch in term.args]
@@ -24,7 +31,7 @@ class AllOf(Running):
 
 
 @spelled("any_of")
-class AnyOf(Running):
+class AnyOf(Branches):
     def __init__(self, term: Term) -> None:
         super().__init__(term)
         self.waiting = [fresh(branch) for branch in term.args]

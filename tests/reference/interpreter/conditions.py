@@ -6,8 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from . import views
-from .moment import Binding, Event, Moment, Scope, World
+from . import calendar, views
+from .moment import Binding, Event, Moment, Scope
 from .syntax import Term
 
 Value = int | Fraction | None
@@ -35,13 +35,16 @@ def fits(step: Term, event: Event, scope: Scope, moment: Moment) -> bool:
 
 
 def view_contents(view: Term, moment: Moment, tested: Event | None = None) -> list[Event]:
-    return views.contents(view, moment, tested, lambda step, event: fits(step, event, [], moment))
+    def fitted(step: Term, event: Event) -> bool:
+        return fits(step, event, [], Moment(replace(moment.world, now=event.time), moment.key))
+
+    return views.contents(view, moment, tested, fitted)
 
 
 def just_before(moment: Moment) -> Moment:
     """The same key, with its views as they were before this event or instant."""
     world = moment.world
-    earlier = World(world.now, world.history[:-1]) if moment.event else World(world.now - 1, world.history)
+    earlier = replace(world, history=world.history[:-1]) if moment.event else replace(world, now=world.now - 1)
     return replace(moment, world=earlier)
 
 
@@ -51,7 +54,7 @@ def evaluate(term: Term, scope: Scope, moment: Moment, candidate: Binding | None
 
     match term.op, term.args:
         case literal, ():
-            return views.span_of(term) if literal.endswith("s") else int(literal)
+            return calendar.span_of(term) if literal.endswith("s") else int(literal)
         case "[]", (Term("previous"), _):
             assert candidate
             alike = [bound.event for bound in scope if bound.event.type == candidate.event.type]
@@ -60,6 +63,10 @@ def evaluate(term: Term, scope: Scope, moment: Moment, candidate: Binding | None
             if candidate and candidate.name == name:
                 return candidate.event.v
             return next((bound.event.v for bound in scope if bound.name == name and not bound.repeated), None)
+        case "ticks", _:
+            return calendar.next_after(term, moment.now) - moment.now
+        case "odd", _:
+            return calendar.is_on(term, moment.now)
         case "count", (step,):
             return len(values_of(step.op))
         case "exists", (step,):
@@ -74,6 +81,8 @@ def evaluate(term: Term, scope: Scope, moment: Moment, candidate: Binding | None
     match term.op:
         case "callable":
             return operands[0]
+        case "if_else":
+            return operands[1] if operands[0] else operands[2]
         case "value_or":
             return operands[1] if operands[0] is None else operands[0]
         case "&&":

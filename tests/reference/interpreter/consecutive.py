@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .conditions import type_of
+from .conditions import name_of, type_of
 from .moment import Moment, Scope
 from .running import UNREPORTED, Result, spelled
 from .sequences import REPETITIONS, repetition
@@ -44,13 +44,21 @@ class Consecutive(Binder):
             self.readable = min(ended, key=lambda each: (-len(each.path), each.path)).bindings
         return Result(took=True, done=bool(ended))
 
-    def _extend(self, reading: Reading, moment: Moment, scope: Scope) -> Iterator[Reading]:
+    def awaited(self) -> set[str]:
+        readings = self.readings or [Reading([], [])]
+        return {name_of(step) for each in readings for index in self._reachable(each) for step in self.choices[index]}
+
+    def _reachable(self, reading: Reading) -> Iterator[int]:
         for index in range(reading.path[-1][0] if reading.path else 0, len(self.choices)):
-            repeats = self.term.args[index].op in REPETITIONS and self.term.args[index].op != "maybe"
-            for choice, step in enumerate(self.choices[index]):
-                new = offered(step, moment, scope + reading.bindings)
-                if new and reading.taken_by(index) < self.most[index]:
-                    new = as_repeated(new) if repeats else new
-                    yield Reading(reading.path + [(index, choice)], reading.bindings + new)
+            if reading.taken_by(index) < self.most[index]:
+                yield index
             if reading.taken_by(index) < self.least[index]:
                 break
+
+    def _extend(self, reading: Reading, moment: Moment, scope: Scope) -> Iterator[Reading]:
+        for index in self._reachable(reading):
+            repeats = self.term.args[index].op in REPETITIONS and self.term.args[index].op != "maybe"
+            for choice, step in enumerate(self.choices[index]):
+                if new := offered(step, moment, scope + reading.bindings):
+                    new = as_repeated(new) if repeats else new
+                    yield Reading(reading.path + [(index, choice)], reading.bindings + new)

@@ -45,6 +45,9 @@ class Modifier(Running):
     def bound(self) -> Scope:
         return self.inner.bound()
 
+    def awaited(self) -> set[str]:
+        return self.inner.awaited()
+
 
 @spelled(".within")
 class Within(Modifier):

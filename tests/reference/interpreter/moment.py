@@ -36,6 +36,7 @@ class World:
     now: int = 0
     history: list[Event] = field(default_factory=list)
     alarms: set[int] = field(default_factory=set)
+    outside_instances: set[int] = field(default_factory=set)  # events that only tables hold, by number
 
 
 @dataclass(frozen=True)

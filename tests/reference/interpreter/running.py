@@ -32,6 +32,10 @@ class Running:
         """What can be read from outside."""
         return []
 
+    def awaited(self) -> set[str]:
+        """The steps at which it waits, forbidden ones apart."""
+        return set()
+
 
 _OPERATORS: dict[str, type[Running]] = {}
 _Operator = TypeVar("_Operator", bound=type[Running])

@@ -44,6 +44,9 @@ class Repeat(Running):
     def bound(self) -> Scope:
         return self.finished
 
+    def awaited(self) -> set[str]:
+        return self.round.awaited()
+
 
 @spelled("every")
 class Every(Running):
@@ -61,6 +64,9 @@ class Every(Running):
 
     def bound(self) -> Scope:
         return self.readable
+
+    def awaited(self) -> set[str]:
+        return self.round.awaited()
 
 
 @spelled("sequence")
@@ -109,3 +115,6 @@ class Sequence(Running):
 
     def bound(self) -> Scope:
         return self._bound_before(len(self.steps))
+
+    def awaited(self) -> set[str]:
+        return {name for index in self.listening for name in self.steps[index].awaited()}

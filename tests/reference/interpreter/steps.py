@@ -1,8 +1,9 @@
 """The operators that hold no other pattern."""
 
+from .calendar import next_after
 from .conditions import evaluate, fits, just_before, name_of, number, view_contents
 from .moment import Binding, Moment, Scope
-from .running import UNREPORTED, Result, Running, spelled
+from .running import UNREPORTED, Result, Running, is_event, spelled
 from .syntax import Term
 
 
@@ -26,6 +27,9 @@ class Binder(Running):
     def bound(self) -> Scope:
         return self.readable
 
+    def awaited(self) -> set[str]:
+        return {name_of(self.term if is_event(self.term) else self.term.args[-1])}
+
 
 @spelled("event")
 class Step(Binder):
@@ -47,6 +51,9 @@ class Joint(Binder):
             return Result()
         self.readable = self.readable + new
         return Result(took=bool(new), done=done)
+
+    def awaited(self) -> set[str]:
+        return {name_of(step) for step in self.term.args[0].args} - {binding.name for binding in self.readable}
 
 
 @spelled("after")
@@ -79,7 +86,7 @@ class CountInWindow(Binder):
         if moment.starting:
             self.span = moment.alarm_in(number(span, scope, moment)) - moment.now
             self.anchored = bool(new)
-        recent = [binding for binding in self.held if moment.now - binding.event.time < self.span]
+        recent = [binding for binding in self.held if moment.now < self._end_of_window(binding.event.time)]
         if self.anchored and recent != self.held:
             return Result(failure=UNREPORTED)
         self.held = recent + new
@@ -87,6 +94,10 @@ class CountInWindow(Binder):
             return Result(took=bool(new))
         self.readable = as_repeated(self.held)
         return Result(took=True, done=True)
+
+    def _end_of_window(self, start: int) -> int:
+        span = self.term.args[1]
+        return next_after(span, start) if span.op == "ticks" else start + self.span
 
 
 @spelled("holds")
@@ -97,13 +108,12 @@ class Holds(Running):
         opens = moment.opening and true and not evaluate(condition, scope, just_before(moment))
         if moment.starting:
             self.anchored = opens
-            self.span = number(span[0], scope, moment) if span else None
             self.deadline: int | None = None
         if not true:
             self.deadline = None
             return Result(failure=UNREPORTED if self.anchored else None)
         if self.deadline is None:
-            self.deadline = moment.now if self.span is None else moment.alarm_in(self.span)
+            self.deadline = moment.alarm_in(number(span[0], scope, moment)) if span else moment.now
         return Result(took=opens, done=moment.now >= self.deadline)
 
 

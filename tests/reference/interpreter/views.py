@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from fractions import Fraction
 
+from .calendar import next_after, next_multiple
 from .moment import Event, Moment
-from .syntax import SECOND, Term
+from .syntax import Term
 
 AGGREGATES: dict[str, Callable[[list[int]], int | Fraction | None]] = {
     ".count": len,
@@ -18,10 +19,6 @@ AGGREGATES: dict[str, Callable[[list[int]], int | Fraction | None]] = {
 }
 
 
-def span_of(literal: Term) -> int:
-    return int(literal.op.removesuffix("s")) * SECOND
-
-
 def contents(view: Term, moment: Moment, tested: Event | None, fits: Callable[[Term, Event], bool]) -> list[Event]:
     methods: dict[str, tuple[Term, ...]] = {}
     while view.op != "view":
@@ -29,6 +26,8 @@ def contents(view: Term, moment: Moment, tested: Event | None, fits: Callable[[T
         view = view.args[0]
 
     events = [event for event in moment.world.history if any(fits(step, event) for step in view.args)]
+    if ".by" not in methods:
+        events = [event for event in events if event.number not in moment.world.outside_instances]
     if ".earlier" in methods:
         events = [event for event in events if event is not tested]
     for field in methods.get(".by", (Term("key"),)):
@@ -38,11 +37,15 @@ def contents(view: Term, moment: Moment, tested: Event | None, fits: Callable[[T
     if ".latest" in methods:
         return events[-1:]
     if ".batch" in methods:
-        return [event for event in events if event.time >= moment.now - moment.now % span_of(methods[".batch"][0])]
+        return [event for event in events if _end_of_batch(methods[".batch"][0], event.time) > moment.now]
     (size,) = methods[".last"]
     if size.op.isdigit():
         return events[-int(size.op) :]
-    return [event for event in events if event.time > moment.now - span_of(size)]
+    return [event for event in events if next_after(size, event.time) > moment.now]
+
+
+def _end_of_batch(cut: Term, time: int) -> int:
+    return next_after(cut, time) if cut.op == "ticks" else next_multiple(cut, time)
 
 
 def departures(pattern: Term, event: Event) -> set[int]:
@@ -50,7 +53,7 @@ def departures(pattern: Term, event: Event) -> set[int]:
     instants = set()
     for term in pattern.walk():
         if term.op == ".batch":
-            instants.add(event.time - event.time % span_of(term.args[1]) + span_of(term.args[1]))
-        elif term.op == ".last" and term.args[1].op.endswith("s"):
-            instants.add(event.time + span_of(term.args[1]))
+            instants.add(_end_of_batch(term.args[1], event.time))
+        elif term.op == ".last" and not term.args[1].op.isdigit() and term.args[1].op != "v":
+            instants.add(next_after(term.args[1], event.time))
     return instants

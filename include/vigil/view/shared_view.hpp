@@ -1,0 +1,161 @@
+// Views that several instances of a scenario hold as one.
+//
+// Two views stay equal for ever if they are defined alike, both are still empty, and both instances hear every event
+// that the view takes. Such a view sits on a shelf, where the scenario feeds it before any instance sees the event.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vigil/condition/analysis.hpp>
+#include <vigil/core/list.hpp>
+#include <vigil/view/view_store.hpp>
+
+namespace vigil::detail {
+
+class shelved_view : public list_hook {
+public:
+    explicit shelved_view(const char* store_type) : type(store_type) {}
+    shelved_view(const shelved_view&) = delete;
+    shelved_view& operator=(const shelved_view&) = delete;
+    virtual ~shelved_view() = default;
+
+    virtual void take(const void* event, const char* event_type, bool loading, engine_core& core) = 0;
+
+    const char* type;
+    std::uint32_t holders = 0;
+    bool fed = false;
+};
+
+struct view_shelf {
+    short_list views;
+
+    template <class Event>
+    VIGIL_INLINE void feed(const Event& event, bool loading, engine_core& core) const {
+        views.for_each([&](list_hook& each) VIGIL_INLINED {
+            static_cast<shelved_view&>(each).take(&event, &type_token<Event>, loading, core);
+        });
+    }
+};
+
+// What a scenario tells the instance that it is setting up.
+class view_library {
+public:
+    explicit view_library(workspace& shared) : space(shared) {}
+    view_library(const view_library&) = delete;
+    view_library& operator=(const view_library&) = delete;
+    virtual ~view_library() = default;
+
+    // The shelf for the events of a type, or for those whose field has this key, if the instance hears them all.
+    virtual view_shelf* shelf_for(const char* event, const char* field, const void* key) = 0;
+
+    workspace& space;
+};
+
+template <class Event>
+view_shelf* shelf_by_term(const auto&, view_library&) {
+    return nullptr;
+}
+
+template <class Event, class Name, class Field, class Value>
+view_shelf* shelf_by_term(const operation<comparison<std::equal_to<>>, field_read<Name, Field>, constant<Value>>& term,
+                          view_library& library) {
+    using key = typename common_field<Field, types<Event>>::type;
+    if constexpr (std::is_same_v<key, Value> || (textual<key> && textual<Value>) ||
+                  (std::integral<key> && std::integral<Value>)) {
+        if (const auto wanted = exactly_as<key>(hana::at_c<1>(term.operands).value))
+            return library.shelf_for(&type_token<Event>, &type_token<Field>, &*wanted);
+    }
+    return nullptr;
+}
+
+template <class Event, class Left, class Right>
+view_shelf* shelf_by_term(const operation<both, Left, Right>& terms, view_library& library) {
+    view_shelf* const found = shelf_by_term<Event>(hana::at_c<0>(terms.operands), library);
+    return found != nullptr ? found : shelf_by_term<Event>(hana::at_c<1>(terms.operands), library);
+}
+
+// A hold on a store, which is on a shelf if it can be, and otherwise this instance's own.
+template <class Store, class View>
+class view_lease {
+    using event = front_of<typename View::events>;
+
+    struct leased final : shelved_view {
+        leased(const View& view, workspace& space, view_shelf* on)
+            : shelved_view(&type_token<leased>), store(view, space), shelf(on) {}
+
+        void take(const void* given, const char* event_type, bool loading, engine_core& core) override {
+            if (event_type != &type_token<event> || (loading && View::window_type::timed)) return;
+            fed = true;
+            store.expire(core.now, [](const auto&) {});
+            store.discard_closed();
+            store.take(*static_cast<const event*>(given), core, [](const auto&) {});
+        }
+
+        Store store;
+        view_shelf* shelf;
+    };
+
+public:
+    view_lease(const View& view, workspace& space) {
+        view_shelf* const shelf = shelf_of(view, *space.library);
+        held_ = shelf != nullptr ? find_unfed(view, *shelf) : nullptr;
+        if (held_ == nullptr) {
+            held_ = new leased(view, shelf != nullptr ? space.library->space : space, shelf);
+            if (shelf != nullptr) shelf->views.push_back(*held_);
+        }
+        ++held_->holders;
+        is_fed_here_ = shelf == nullptr;
+    }
+    view_lease(const view_lease&) = delete;
+    view_lease& operator=(const view_lease&) = delete;
+    ~view_lease() {
+        if (--held_->holders != 0) return;
+        if (held_->shelf != nullptr) held_->shelf->views.erase(*held_);
+        delete held_;
+    }
+
+    VIGIL_INLINE Store& store() const { return held_->store; }
+    VIGIL_INLINE bool is_fed_here() const { return is_fed_here_; }
+
+private:
+    static view_shelf* shelf_of([[maybe_unused]] const View& view, [[maybe_unused]] view_library& library) {
+        if constexpr (View::step_count == 1 && !View::is_earlier) {
+            view_shelf* const for_all = library.shelf_for(&type_token<event>, nullptr, nullptr);
+            return for_all != nullptr ? for_all : shelf_by_term<event>(hana::at_c<0>(view.steps).condition, library);
+        } else {
+            return nullptr;
+        }
+    }
+
+    // Only the newest few are looked at, so that many instances with views of their own stay cheap to create.
+    static leased* find_unfed(const View& view, const view_shelf& shelf) {
+        constexpr int most_compared = 16;
+        list_hook* at = shelf.views.last();
+        for (int left = most_compared; at != nullptr && left > 0; at = shelf.views.before(*at), --left) {
+            auto& each = static_cast<shelved_view&>(*at);
+            if (each.fed || each.type != &type_token<leased>) continue;
+            if (static_cast<leased&>(each).store.view().same_as(view)) return &static_cast<leased&>(each);
+        }
+        return nullptr;
+    }
+
+    leased* held_;
+    bool is_fed_here_;
+};
+
+// The same for a store that is held in place.
+template <class Store, class View>
+class own_view {
+public:
+    own_view(const View& view, workspace& space) : store_(view, space) {}
+
+    VIGIL_INLINE Store& store() { return store_; }
+    VIGIL_INLINE const Store& store() const { return store_; }
+    static constexpr bool is_fed_here() { return true; }
+
+private:
+    Store store_;
+};
+
+}  // namespace vigil::detail
