@@ -18,7 +18,7 @@ namespace {
 using market::Tick;
 namespace live = vigil::live;
 
-constexpr std::uint32_t tick_count = 100'000;
+constexpr std::uint32_t tick_count = 50'000;
 constexpr std::size_t queue_size = live::runner_options{}.queue_capacity;
 
 class relay {
@@ -116,7 +116,7 @@ void time_runner() {
     relay moodycamels{cores};
     relay spinning{cores};
     relay sleeping{cores};
-    for (int pass = 0; pass < 3; ++pass) {
+    for (int pass = 0; pass < 7; ++pass) {
         through_own_queue(own);
         spinning.through_runner(live::waiting::spin, tick_count, std::chrono::microseconds{2});
         through_boost(boosts);
@@ -127,7 +127,8 @@ void time_runner() {
     const auto print = [&](std::string_view name, const relay& timed) {
         fmt::print("{:<36}", name);
         for (std::size_t i = 0; i < 2; ++i) {
-            fmt::print("{:>8}{:>8.2f}", timed.latency.best[i], samples::ratio(timed.latency.best[i], own.latency.best[i]));
+            fmt::print("{:>8}{:>8.2f}", timed.latency.best[i],
+                       samples::ratio(timed.latency.best[i], own.latency.best[i]));
         }
         fmt::print("\n");
     };

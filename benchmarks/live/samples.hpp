@@ -13,7 +13,9 @@ namespace samples {
 
 using durations = std::vector<std::int64_t>;  // in nanoseconds
 
-inline std::int64_t now() { return std::chrono::nanoseconds{std::chrono::steady_clock::now().time_since_epoch()}.count(); }
+inline std::int64_t now() {
+    return std::chrono::nanoseconds{std::chrono::steady_clock::now().time_since_epoch()}.count();
+}
 
 // The median, 99% and 99.99%: of each, the lowest that any pass has had.
 struct quantiles {

@@ -5,7 +5,8 @@
 #include <optional>
 #include <queue>
 #include <random>
-#include <tuple>
+#include <stdexcept>
+#include <utility>
 #include <vector>
 #include <vigil/live.hpp>
 
@@ -50,6 +51,8 @@ struct digest {
     static std::optional<timestamp> next_deadline() { return {}; }
 };
 
+// It looks for events to release once in each batch. The race is against the better of two sizes.
+template <std::size_t Batch>
 std::uint64_t merge_by_hand(const std::vector<Tick>& ticks, const scenario& given) {
     const auto is_later = [](const Tick& a, const Tick& b) { return a.time > b.time; };
     std::priority_queue<Tick, std::vector<Tick>, decltype(is_later)> held;
@@ -58,10 +61,10 @@ std::uint64_t merge_by_hand(const std::vector<Tick>& ticks, const scenario& give
     const auto release_until = [&](timestamp limit) {
         for (; !held.empty() && held.top().time <= limit; held.pop()) out.push(held.top());
     };
-    for (const Tick& tick : ticks) {
+    for (std::size_t count = 0; const Tick& tick : ticks) {
         held.push(tick);
         newest[tick.symbol] = std::max(newest[tick.symbol], tick.time);
-        release_until(std::ranges::min(newest) - given.disorder);
+        if (++count % Batch == 0) release_until(std::ranges::min(newest) - given.disorder);
     }
     release_until(timestamp::max());
     return out.value;
@@ -82,16 +85,31 @@ std::uint64_t merge_by_sequencer(const std::vector<Tick>& ticks, const scenario&
     return out.value;
 }
 
+void race(const scenario& given) {
+    const std::vector<Tick> ticks = arrivals_of(given);
+    duel::stopwatch at_once{ticks.size()};
+    duel::stopwatch in_batches{ticks.size()};
+    duel::stopwatch sequencer{ticks.size()};
+    for (int pass = 0; pass < duel::passes; ++pass) {
+        const std::uint64_t order = sequencer.time([&] { return merge_by_sequencer(ticks, given); });
+        if (at_once.time([&] { return merge_by_hand<1>(ticks, given); }) != order ||
+            in_batches.time([&] { return merge_by_hand<64>(ticks, given); }) != order) {
+            throw std::logic_error{"the sequencer and the heap give different orders"};
+        }
+    }
+    const double heap = std::min(at_once.nanoseconds(), in_batches.nanoseconds());
+    fmt::print("{:>7}{:>8}{:>13}{:>10}{:>9.1f}{:>14.1f}{:>7.2f}x\n", given.sources, given.lag / 1us,
+               given.disorder / 1us, given.events, heap, sequencer.nanoseconds(), heap / sequencer.nanoseconds());
+}
+
 }  // namespace
 
 void time_sequencer() {
-    duel::heading("sequencer: sources, lag, disorder");
-    for (const scenario& given : {scenario{1, 0us, 20us}, scenario{1, 0us, 1000us}, scenario{2, 10us, 0us},
-                                  scenario{2, 1000us, 0us}, scenario{2, 1000us, 20us}, scenario{4, 100us, 20us},
-                                  scenario{4, 100us, 20us, 10'000}, scenario{4, 5000us, 20us}, scenario{16, 100us, 20us}}) {
-        const std::vector<Tick> ticks = arrivals_of(given);
-        duel::race(
-            fmt::format("{}, {} us, {} us; {} events", given.sources, given.lag / 1us, given.disorder / 1us, given.events),
-            ticks.size(), [&] { return merge_by_hand(ticks, given); }, [&] { return merge_by_sequencer(ticks, given); });
+    fmt::print("sources  lag us  disorder us    events  heap ns  sequencer ns   ratio\n");
+    for (const scenario& given :
+         {scenario{1, 0us, 20us}, scenario{2, 10us, 0us}, scenario{1, 0us, 1000us}, scenario{2, 1000us, 0us},
+          scenario{2, 1000us, 20us}, scenario{4, 100us, 20us}, scenario{4, 100us, 20us, 10'000},
+          scenario{4, 5000us, 20us}, scenario{16, 100us, 20us}}) {
+        race(given);
     }
 }

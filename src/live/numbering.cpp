@@ -1,5 +1,6 @@
 #include <vigil/live/numbering.hpp>
 
+#include <algorithm>
 #include <cstddef>
 
 namespace vigil::live::detail {

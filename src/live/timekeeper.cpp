@@ -57,17 +57,15 @@ source_state& timekeeper::open(const source_options& wanted) {
     source->open = true;
     source->opened_awake = pauses_.awake(options_.clock->steady());
     stream_state& stream = *source->stream;
+    source->run = stream.index;
     ++stream.open_sources;
     stream.declared_disorder = std::max(stream.declared_disorder, disorder);
     stream.disorder = std::max(stream.disorder, disorder);
-    publish(stream);
     return *source;
 }
 
 void timekeeper::close(source_state& source) {
-    if (!std::exchange(source.open, false)) return;
-    --source.stream->open_sources;
-    publish(*source.stream);
+    if (std::exchange(source.open, false)) --source.stream->open_sources;
 }
 
 bool timekeeper::is_in_front(const source_state& source) const {
@@ -82,7 +80,7 @@ bool timekeeper::is_in_front(const source_state& source) const {
 timekeeper::opinion timekeeper::examine(source_state& from, timestamp& stamp) {
     read_clocks();
     if (is_in_range(stamp)) stamp = corrected(from, stamp);
-    from.metrics->received.add();
+    ++from.received;
     if (!is_in_range(stamp)) return opinion::wild;
     if (!doubts_.believes(from, stamp)) return doubts_.may_wait(from, stamp, now_) ? opinion::doubtful : opinion::wild;
 
@@ -114,23 +112,25 @@ timestamp timekeeper::safe_time() {
         if (reached < backlog_from_) std::tie(backlog_from_, backlog_ends_) = std::pair{reached, each.awaited_until};
     }
     feed_.date_arrivals(now_, backlog_from_ == far_off && pauses_.counted() == now_);
-    for (stream_state& each : streams_) review(each);
-    metrics_->grace.set(feed_.grace(is_out_of_step()));
+    for (const auto& each : streams_) review(*each);
+    const timestamp passed = std::min(watermark(), feed_.newest());
+    is_out_of_step_ = streams_.size() > 1 || passed < feed_.newest();
+    metrics_->grace.set(feed_.grace(is_out_of_step_));
 
-    const timestamp waited_for = feed_.waited_for(pauses_.counted(), is_out_of_step());
-    return std::max(std::min(watermark(), feed_.newest()), std::min(waited_for, backlog_from_));
+    const timestamp waited_for = feed_.waited_for(pauses_.counted(), is_out_of_step_);
+    return std::max(passed, std::min(waited_for, backlog_from_));
 }
 
 nanoseconds timekeeper::plan_sleep(timestamp next) {
     instant wake = doubts_.next_change(now_);
-    for (const stream_state& each : streams_) {
-        const std::optional<instant> opened = each.numbers.oldest_gap();
+    for (const auto& each : streams_) {
+        const std::optional<instant> opened = each->numbers.oldest_gap();
         if (!opened) continue;
-        const bool may_be_in_backlog = each.numbers.complete_until() >= backlog_from_;
+        const bool may_be_in_backlog = each->numbers.complete_until() >= backlog_from_;
         wake = std::min(wake, std::max(*opened + options_.hold, may_be_in_backlog ? backlog_ends_ : not_yet));
     }
     if (next < far_off) {
-        instant due = feed_.when_waited_for(next, is_out_of_step());
+        instant due = feed_.when_waited_for(next, is_out_of_step_);
         if (next > backlog_from_) due = std::max(due, backlog_ends_);
         // A pause that ends just when silence becomes long enough must not pass for sleep, so the last sleep is short.
         const nanoseconds last_sleep = std::max<nanoseconds>(options_.grace / 2, 1ms);
@@ -145,14 +145,14 @@ nanoseconds timekeeper::plan_sleep(timestamp next) {
 
 void timekeeper::close_doubts() {
     read_clocks();
+    for (source_state& each : sources_) review(each);
     doubts_.close_all();
 }
 
 timestamp timekeeper::close_gaps() {
-    for (stream_state& each : streams_) {
-        each.numbers.date_gaps(now_);
-        while (each.numbers.oldest_gap()) each.numbers.give_up_oldest();
-        publish(each);
+    for (const auto& each : streams_) {
+        each->numbers.date_gaps(now_);
+        while (each->numbers.oldest_gap()) each->numbers.give_up_oldest();
     }
     return feed_.newest();
 }
@@ -168,9 +168,7 @@ stream_state& timekeeper::add_stream(source_metrics& counts) {
         counts.missing.add(last - first + 1);
         report_({counts.name, first, last});
     };
-    progress_.make_room_for(streams_.size());
-    streams_.push_back({.index = streams_.size(), .numbers = numbering{report}});
-    return streams_.back();
+    return *streams_.emplace_back(std::make_unique<stream_state>(stream_state{streams_.size(), numbering{report}}));
 }
 
 void timekeeper::read_clocks() {
@@ -203,7 +201,7 @@ void timekeeper::review(source_state& source) {
     };
     if (std::exchange(source.has_backlog, false)) await_for(1ns);
     if (source.has_spoken_since_poll()) {
-        source.received_by_poll = source.metrics->received.value();
+        source.metrics->received.add(source.received - source.metrics->received.value());
         source.heard_at = now_;
         source.heard_awake = pauses_.awake(now_);
         // After a pause, a source that keeps delivering is working through what piled up meanwhile.
@@ -215,7 +213,7 @@ void timekeeper::review(source_state& source) {
 }
 
 void timekeeper::review(stream_state& stream) {
-    if (std::exchange(stream.recent_disorder, {}) > 0ns) stream.disordered_at = now_;
+    if (std::exchange(stream.was_disordered, false)) stream.disordered_at = now_;
     if (now_ - stream.disordered_at > disorder_is_remembered) stream.disorder = stream.declared_disorder;
 
     stream.numbers.date_gaps(now_);
@@ -224,7 +222,6 @@ void timekeeper::review(stream_state& stream) {
                stream.numbers.complete_until() < backlog_from_;
     };
     while (is_overdue(stream.numbers.oldest_gap())) stream.numbers.give_up_oldest();
-    publish(stream);
 }
 
 bool timekeeper::is_awaited(const source_state& source) const {

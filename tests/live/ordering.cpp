@@ -89,6 +89,28 @@ TEST_CASE("any shuffle within the disorder comes out as a stable sort") {
     }
 }
 
+TEST_CASE("the poll after a burst releases what was gathered") {
+    host loop;
+    auto a = loop.feeds.add_source();
+    auto b = loop.feeds.add_source();
+    for (int i = 1; i <= 200; ++i) {
+        (i % 2 == 0 ? a : b).push(Ack{at(i * 1us), i});
+        CHECK(std::ssize(loop.target.taken) >= i - (i <= 16 ? 1 : 64));
+    }
+    loop.feeds.poll();
+    CHECK(loop.target.taken.size() == 199);
+}
+
+TEST_CASE("a source can join while events are held") {
+    host loop;
+    auto first = loop.feeds.add_source({.disorder = 1s});
+    for (const int each : {2, 9}) first.push(Ack{at(each * 1ms), each});
+    for (const int each : {3, 1, 8, 4}) loop.feeds.add_source().push(Ack{at(each * 1ms), each});
+    first.push(Ack{at(5ms), 5});
+    loop.feeds.finish();
+    CHECK(loop.target.taken == ids{-1, -2, -3, -4, -5, -8, -9});
+}
+
 TEST_CASE("a late event is counted, and is an error unless the host chose otherwise") {
     watcher target;
     const bool as_now = [] {

@@ -28,6 +28,16 @@ struct heartbeat {};
 template <class... Events>
 using payload = std::variant<heartbeat, Events...>;
 
+template <class Input>
+constexpr bool is_heartbeat(const Input&) {
+    return std::same_as<Input, heartbeat>;
+}
+
+template <class... Events>
+constexpr bool is_heartbeat(const payload<Events...>& any) {
+    return any.index() == 0;
+}
+
 // Calls `visit` with the event. A heartbeat is none.
 template <class... Events>
 VIGIL_INLINE void with_event(const payload<Events...>& any, const auto& visit) {
@@ -39,6 +49,8 @@ VIGIL_INLINE payload<Events...> to_payload(Input&& input) {
     using plain = std::remove_cvref_t<Input>;
     if constexpr ((std::same_as<plain, heartbeat> || ... || std::same_as<plain, Events>)) {
         return payload<Events...>{std::in_place_type<plain>, std::forward<Input>(input)};
+    } else if constexpr (std::same_as<plain, payload<Events...>>) {
+        return std::forward<Input>(input);
     } else if constexpr (requires { std::variant_size<plain>::value; }) {
         return std::visit([]<class Event>(Event&& event) { return to_payload<Events...>(std::forward<Event>(event)); },
                           std::forward<Input>(input));
@@ -63,6 +75,7 @@ inline constexpr std::uint64_t unnumbered = ~std::uint64_t{0};
 struct postmark {
     timestamp time;
     std::uint64_t number = unnumbered;
+    instant pushed_at = not_yet;  // unless its latency is being measured
 };
 
 // What may follow an event in a call of `push`: its time, its number, or both.
@@ -76,7 +89,6 @@ postmark postmark_of(const auto&, std::chrono::sys_time<Duration> time, numbered
 template <class... Events>
 struct envelope {
     postmark mark;
-    instant pushed_at;  // `not_yet`, unless its latency is being measured
     payload<Events...> event;
 };
 

@@ -1,6 +1,7 @@
 // Errors wait here until the work in hand is done, so that one bad event costs no other.
 #pragma once
 
+#include <vigil/core/inline.hpp>
 #include <vigil/live/metrics.hpp>
 
 #include <exception>
@@ -16,7 +17,7 @@ public:
     void set_handler(std::function<void(const std::exception&)> handler) { handler_ = std::move(handler); }
 
     // Returns whether `action` ended without throwing.
-    bool guard(const auto& action) {
+    VIGIL_INLINE bool guard(const auto& action) {
         try {
             action();
             return true;

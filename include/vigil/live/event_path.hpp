@@ -38,7 +38,7 @@ public:
 
     source_state& open(const source_options& wanted) {
         source_state& source = keeper.open(wanted);
-        held_.make_room_for(source.stream->index);
+        held_.make_room_for(source.run);
         return source;
     }
 
@@ -48,12 +48,22 @@ public:
         keeper.start_from(now_);
     }
 
-    VIGIL_INLINE void take(source_state& from, letter& taken) {
-        if (keeper.passes_as_usual(from, taken.mark.time)) [[likely]] {
-            from.metrics->received.add();
-            place(from, taken, true);
+    // The input is an event, a heartbeat or a variant. It is moved or copied once, to wherever it must wait.
+    template <class Input>
+    VIGIL_INLINE void take(source_state& from, postmark mark, Input&& input) {
+        if (keeper.passes_as_usual(from, mark.time)) [[likely]] {
+            const bool is_dense = mark.time - from.newest < std::chrono::microseconds{100};
+            ++from.received;
+            if (mark.number != unnumbered || !copy_tests.empty() || is_heartbeat(input)) {
+                sift(from, mark, to_payload<Events...>(std::forward<Input>(input)), true);
+            } else {
+                keeper.check_order(*from.stream, mark.time);
+                keeper.note(from, mark.time);
+                place(from, mark, next_turn(), std::forward<Input>(input));
+            }
+            if (held_.empty() || (is_dense && can_gather())) return;
         } else {
-            take_with_care(from, taken);
+            take_with_care(from, {mark, to_payload<Events...>(std::forward<Input>(input))});
         }
         release_until(keeper.watermark());
     }
@@ -103,14 +113,16 @@ private:
         event contents;
     };
 
-    [[gnu::noinline]] void take_with_care(source_state& from, letter& taken) {
+    [[gnu::noinline]] void take_with_care(source_state& from, letter taken) {
         const auto opinion = keeper.examine(from, taken.mark.time);
         if (opinion == timekeeper::opinion::doubtful) {
-            keeper.doubt(from, taken.mark.time, taken.event.index() == 0, &doubted_.create(std::move(taken)));
+            letter& kept = doubted_.create(std::move(taken));
+            keeper.doubt(from, kept.mark.time, is_heartbeat(kept.event), &kept);
+            return take_verdicts();
         }
         take_verdicts();
-        if (opinion == timekeeper::opinion::believed) place_slowly(from, taken, true);
-        if (opinion == timekeeper::opinion::wild) refuse_as_wild(from, taken);
+        if (opinion == timekeeper::opinion::wild) return refuse_as_wild(from, taken);
+        sift(from, taken.mark, std::move(taken.event), true);
     }
 
     void take_verdicts() {
@@ -119,43 +131,48 @@ private:
             if (next->outcome == verdict::kind::wild) {
                 refuse_as_wild(*next->from, judged);
             } else {
-                place_slowly(*next->from, judged, next->outcome == verdict::kind::believed);
+                sift(*next->from, judged.mark, std::move(judged.event), next->outcome == verdict::kind::believed);
             }
             doubted_.destroy(judged);
         }
     }
 
-    [[gnu::noinline]] void place_slowly(source_state& from, letter& taken, bool moves_source) {
-        place(from, taken, moves_source);
+    // Whether an event frees others cannot be predicted, and a wrong guess costs as much as all the rest. So in a burst
+    // the question is asked once for many events, and by the poll that ends it.
+    VIGIL_INLINE bool can_gather() {
+        constexpr std::uint64_t shortest_burst = 16;
+        constexpr std::uint64_t most_gathered = 64;
+        return ++taken_since_poll_ > shortest_burst && taken_since_poll_ % most_gathered != 0 &&
+               held_.size() <= keeper.options().capacity;
     }
 
-    VIGIL_INLINE void place(source_state& from, letter& taken, bool moves_source) {
-        constexpr std::uint64_t after_unnumbered = std::uint64_t{1} << 47U;
-        const auto [time, number] = taken.mark;
-        stream_state& stream = *from.stream;
-        auto standing = numbering::standing::newest;
-        if (number != unnumbered)
-            standing = stream.numbers.take(number, time, std::exchange(from.latest_number, number));
-
-        const bool is_heartbeat = taken.event.index() == 0;
-        if (is_heartbeat || standing == numbering::standing::copy || (!copy_tests.empty() && is_copy(taken.event))) {
-            if (!is_heartbeat) from.metrics->duplicates.add();
-            if (moves_source && time > from.newest) keeper.note(from, time);
+    // Places the event unless it is a copy or a heartbeat, which only show how far their source has got.
+    [[gnu::noinline]] void sift(source_state& from, postmark mark, event&& taken, bool moves_source) {
+        const bool is_numbered = mark.number != unnumbered;
+        const auto standing = is_numbered ? from.stream->numbers.take(mark.number, mark.time,
+                                                                      std::exchange(from.latest_number, mark.number))
+                                          : numbering::standing::newest;
+        if (is_heartbeat(taken) || standing == numbering::standing::copy || is_copy(taken)) {
+            if (!is_heartbeat(taken)) from.metrics->duplicates.add();
+            if (moves_source && mark.time > from.newest) keeper.note(from, mark.time);
             return;
         }
-        if (moves_source) {
-            if (standing == numbering::standing::newest) keeper.check_order(stream, time);
-            keeper.note(from, time);
-        }
-        if (time < now_) [[unlikely]] {
-            take_late(from, taken);
-        } else if (held_.empty() && time <= keeper.watermark()) {
-            release(taken.event, time, taken.pushed_at);
-        } else {
-            const std::uint64_t turn =
-                number != unnumbered ? after_unnumbered | number : ++arrivals_ % after_unnumbered;
-            held_.insert(stream.index, time, turn, taken.pushed_at, std::move(taken.event));
-        }
+        if (moves_source && standing == numbering::standing::newest) keeper.check_order(*from.stream, mark.time);
+        if (moves_source) keeper.note(from, mark.time);
+        place(from, mark, is_numbered ? after_unnumbered | mark.number : next_turn(), std::move(taken));
+    }
+
+    // Events of one stamp leave in order of arrival, and then those with numbers in order of number.
+    static constexpr std::uint64_t after_unnumbered = std::uint64_t{1} << 47U;
+    std::uint64_t next_turn() { return ++arrivals_ % after_unnumbered; }
+
+    template <class Input>
+    VIGIL_INLINE void place(source_state& from, postmark mark, std::uint64_t turn, Input&& input) {
+        const auto contents = [&]() VIGIL_INLINED { return to_payload<Events...>(std::forward<Input>(input)); };
+        if (mark.time < now_) [[unlikely]]
+            return take_late(from, mark, contents());
+        if (held_.empty() && mark.time <= keeper.watermark()) return release(contents(), mark.time, mark.pushed_at);
+        held_.insert(from.run, mark.time, turn, [&]() VIGIL_INLINED { return held_event{mark.pushed_at, contents()}; });
     }
 
     bool is_copy(const event& taken) {
@@ -164,12 +181,12 @@ private:
         return found;
     }
 
-    [[gnu::noinline]] void take_late(source_state& from, const letter& taken) {
+    [[gnu::noinline]] void take_late(source_state& from, postmark mark, const event& taken) {
         from.metrics->late.add();
-        metrics.lateness.record(now_ - taken.mark.time);
-        if (keeper.options().take_late_as_now) return release(taken.event, now_, taken.pushed_at);
-        with_event(taken.event, [&](const auto& late) {
-            strays.report_late({{late, taken.mark.time, now_}, from.metrics->name}, errors);
+        metrics.lateness.record(now_ - mark.time);
+        if (keeper.options().take_late_as_now) return release(taken, now_, mark.pushed_at);
+        with_event(taken, [&](const auto& late) {
+            strays.report_late({{late, mark.time, now_}, from.metrics->name}, errors);
         });
     }
 
@@ -180,20 +197,17 @@ private:
         });
     }
 
-    VIGIL_INLINE void release_until(timestamp limit) {
-        for (; !held_.empty(); held_.pop([&](const held_event& oldest, timestamp time)
-                                             VIGIL_INLINED { release(oldest.contents, time, oldest.pushed_at); })) {
-            if (held_.oldest_time() <= limit) continue;
-            if (held_.size() <= keeper.options().capacity) [[likely]]
-                return;
-            metrics.released_early.add();
-        }
+    [[gnu::noinline]] void release_until(timestamp limit) {
+        const auto pass_on = [this](const held_event& oldest, timestamp time)
+                                 VIGIL_INLINED { release(oldest.contents, time, oldest.pushed_at); };
+        held_.pop_until(limit, pass_on);
+        for (; held_.size() > keeper.options().capacity; metrics.released_early.add()) held_.pop(pass_on);
     }
 
     VIGIL_INLINE void release(const event& released, timestamp time, instant pushed_at) {
         if (std::exchange(now_, time) == long_ago) [[unlikely]]
             pass_on_injected();
-        errors.guard([&] { output->push(released, time); });
+        output->push(released, time);
         metrics.released.add();
         if (pushed_at != not_yet) [[unlikely]]
             metrics.latency.record(keeper.options().clock->steady() - pushed_at);
@@ -201,11 +215,12 @@ private:
 
     // Those that came before there was any time have waited for the first.
     [[gnu::noinline]] void pass_on_injected() {
-        for (const event& each : injected_) errors.guard([&] { output->push(each, now_); });
+        for (const event& each : injected_) output->push(each, now_);
         injected_.clear();
     }
 
     [[gnu::noinline]] timestamp release_what_is_due() {
+        taken_since_poll_ = 0;
         keeper.read_the_time();
         take_verdicts();
         const timestamp safe = keeper.safe_time();
@@ -240,6 +255,7 @@ private:
     std::vector<event> injected_;
     timestamp now_ = long_ago;  // the engine's
     std::uint64_t arrivals_ = 0;
+    std::uint64_t taken_since_poll_ = 0;
     instant next_flush_ = not_yet;
 };
 

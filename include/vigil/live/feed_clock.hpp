@@ -16,8 +16,8 @@ public:
 
     // An event with this stamp has come. It is dated by the next call of `run_to` and of `date_arrivals`.
     void note(timestamp time) {
-        newest_ = std::max(newest_, time);
-        oldest_news_ = std::min(oldest_news_, time >= newest_dated_ ? time : far_off);
+        newest_ = greater_of(newest_, time);
+        oldest_news_ = sooner(oldest_news_, time >= newest_dated_ ? time : timestamp{far_off});
     }
 
     timestamp newest() const { return newest_; }

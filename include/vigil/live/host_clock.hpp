@@ -49,6 +49,13 @@ inline constexpr timestamp far_off = std::chrono::sys_days{std::chrono::year{215
 inline constexpr nanoseconds for_ever = std::chrono::years{10};
 inline constexpr instant not_yet{-for_ever};
 
+// By value, like `sooner`: std::max's references would send both through memory.
+template <class T>
+constexpr T greater_of(T a, T b) {
+    return a < b ? b : a;
+}
+using vigil::detail::sooner;
+
 constexpr bool is_in_range(timestamp time) { return time > long_ago && time < far_off; }
 
 }  // namespace detail

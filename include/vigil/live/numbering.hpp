@@ -3,7 +3,6 @@
 
 #include <vigil/live/host_clock.hpp>
 
-#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -44,7 +43,7 @@ private:
 
     standing take_newest(std::uint64_t number, timestamp time) {
         next_ = number + 1;
-        newest_ = std::max(newest_, time);
+        newest_ = greater_of(newest_, time);
         return standing::newest;
     }
 

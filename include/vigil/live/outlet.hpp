@@ -32,6 +32,7 @@ class receiver {
 public:
     virtual ~receiver() = default;
 
+    // Only a journal throws. The others give their errors to a sink.
     virtual void push(const payload<Events...>& event, timestamp time) = 0;
     virtual void advance_to(timestamp time) = 0;
     virtual timestamp next_deadline() { return far_off; }

@@ -20,12 +20,13 @@ namespace detail {
 
 template <class... Events>
 struct inlet {
-    explicit inlet(std::size_t capacity) : letters(capacity) {}
+    inlet(std::size_t capacity, sampler chosen) : letters(capacity), timed(chosen) {}
 
     queue<envelope<Events...>> letters;
     doorbell room;
     std::atomic<bool> closed{false};
     std::shared_ptr<source_metrics> metrics;
+    alignas(apart) sampler timed;  // the producer writes it
 };
 
 }  // namespace detail
@@ -35,8 +36,8 @@ template <class... Events>
 class queued_source {
 public:
     queued_source(std::shared_ptr<detail::worker> consumer, std::shared_ptr<detail::inlet<Events...>> inlet,
-                  detail::sampler sampler, waiting how)
-        : consumer_(std::move(consumer)), inlet_(std::move(inlet)), sampler_(sampler), how_(how) {}
+                  waiting how)
+        : consumer_(std::move(consumer)), inlet_(std::move(inlet)), how_(how) {}
     queued_source(queued_source&&) noexcept = default;
     queued_source& operator=(queued_source&& other) noexcept {
         if (this != &other) vigil::detail::remake(*this, std::move(other));
@@ -77,12 +78,12 @@ private:
             vigil::detail::raise<std::logic_error>("vigil::live: this source has been closed");
         if (consumer_->is_stopping()) [[unlikely]]
             return false;
-        const instant pushed_at = sampler_.next();
+        detail::postmark mark = detail::postmark_of(event, details...);
+        mark.pushed_at = inlet_->timed.next();
         if (!inlet_->letters.has_room() && !wait_for_room(may_wait)) [[unlikely]]
             return false;
         inlet_->letters.push([&]() -> detail::envelope<Events...> {
-            return {detail::postmark_of(event, details...), pushed_at,
-                    detail::to_payload<Events...>(std::forward<Event>(event))};
+            return {mark, detail::to_payload<Events...>(std::forward<Event>(event))};
         });
         inlet_->metrics->enqueued.add();
         consumer_->bell.ring();
@@ -108,7 +109,6 @@ private:
 
     std::shared_ptr<detail::worker> consumer_;
     std::shared_ptr<detail::inlet<Events...>> inlet_;
-    detail::sampler sampler_;
     waiting how_;
 };
 

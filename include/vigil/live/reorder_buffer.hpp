@@ -8,12 +8,13 @@
 #include <vigil/live/host_clock.hpp>
 #include <vigil/live/min_tree.hpp>
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <memory>
 #include <utility>
+#include <vector>
 
 namespace vigil::live::detail {
 
@@ -26,20 +27,27 @@ public:
     std::size_t size() const { return size_; }
 
     void make_room_for(std::size_t run) {
-        while (runs_.size() <= run) runs_.push_back(std::make_unique<sorted_run>());
+        if (run >= runs_.size()) {
+            std::vector<sorted_run> more(std::bit_ceil(run + 1));  // a ring cannot be moved
+            for (std::size_t i = 0; i < runs_.size(); ++i) {
+                more[i].newest = runs_[i].newest;
+                for (; !runs_[i].empty(); runs_[i].pop()) more[i].push(pool_, std::move(runs_[i].front()));
+            }
+            runs_.swap(more);
+        }
         heads_.make_room_for(run);
     }
 
-    // Items of one time leave in the order of the low 48 bits of `turn`.
-    template <class... Arguments>
-    VIGIL_INLINE void insert(std::size_t run, timestamp time, std::uint64_t turn, Arguments&&... arguments) {
+    // The item is what `make` returns. Items of one time leave in the order of the low 48 bits of `turn`.
+    VIGIL_INLINE void insert(std::size_t run, timestamp time, std::uint64_t turn, const auto& make) {
         const rank place = rank_of(time, turn * most_runs + run);
-        sorted_run& own = *runs_[run];
+        sorted_run& own = runs_[run];
         if (own.empty()) heads_.set(run, place);
-        if (own.empty() || own[own.tail() - 1].place <= place) [[likely]] {
-            own.push(pool_, place, std::forward<Arguments>(arguments)...);
+        if (own.empty() || own.newest <= place) [[likely]] {
+            own.newest = place;
+            own.push(pool_, place, make);
         } else {
-            insert_out_of_order(run, entry{place, std::forward<Arguments>(arguments)...});
+            insert_out_of_order(run, entry{place, make});
         }
         ++size_;
     }
@@ -48,22 +56,31 @@ public:
     timestamp oldest_time() const { return time_of(oldest()); }
 
     // `take` gets the item and its time. It must neither throw nor use the buffer.
-    VIGIL_INLINE void pop(const auto& take) {
-        const rank place = oldest();
+    VIGIL_INLINE void pop_until(timestamp limit, const auto& take) {
+        limit = sooner(limit, far_off - nanoseconds{1});
+        while (!stragglers_.empty() && oldest_time() <= limit) [[unlikely]]
+            pop(take);
+        while (time_of(heads_.least()) <= limit) pop_run(take);
+    }
+
+    [[gnu::noinline]] void pop(const auto& take) {
+        if (oldest() == heads_.least()) return pop_run(take);
         --size_;
-        if (place != heads_.least()) [[unlikely]] {
-            take(stragglers_.begin()->second, time_of(place));
-            stragglers_.erase(stragglers_.begin());
-            return;
-        }
+        take(stragglers_.begin()->second, time_of(oldest()));
+        stragglers_.erase(stragglers_.begin());
+    }
+
+private:
+    VIGIL_INLINE void pop_run(const auto& take) {
+        const rank place = heads_.least();
+        --size_;
         const std::size_t run = static_cast<std::size_t>(place) % most_runs;
-        sorted_run& own = *runs_[run];
+        sorted_run& own = runs_[run];
         heads_.set(run, own.size() > 1 ? own[own.head() + 1].place : last);
         take(own.front().item, time_of(place));
         own.pop();
     }
 
-private:
     // The time, the turn and the run in one number, which compares without a branch.
     __extension__ using rank = __int128;
 
@@ -74,13 +91,14 @@ private:
     static constexpr rank last = rank_of(far_off, 0);
 
     struct entry {
-        template <class... Arguments>
-        entry(rank own, Arguments&&... arguments) : place(own), item{std::forward<Arguments>(arguments)...} {}
+        VIGIL_INLINE entry(rank own, const auto& make) : place(own), item(make()) {}
 
         rank place;
         Item item;
     };
-    using sorted_run = vigil::detail::ring<entry>;
+    struct alignas(64) sorted_run : vigil::detail::ring<entry> {
+        rank newest = 0;  // a copy of the last entry's, which saves a load on the way to every insertion
+    };
 
     rank oldest() const {
         return stragglers_.empty() || heads_.least() <= stragglers_.begin()->first ? heads_.least()
@@ -89,7 +107,7 @@ private:
 
     [[gnu::noinline]] void insert_out_of_order(std::size_t run, entry&& added) {
         constexpr std::uint32_t most_moves = 64;
-        sorted_run& own = *runs_[run];
+        sorted_run& own = runs_[run];
         if (own.size() > most_moves && added.place < own[own.tail() - most_moves].place) {
             stragglers_.emplace(added.place, std::move(added.item));
             return;
@@ -107,7 +125,7 @@ private:
     using straggler_allocator = vigil::detail::pool_allocator<std::pair<const rank, Item>>;
 
     vigil::detail::block_pool pool_;
-    std::vector<std::unique_ptr<sorted_run>> runs_;
+    std::vector<sorted_run> runs_;
     min_tree<rank> heads_{last};
     std::multimap<rank, Item, std::less<>, straggler_allocator> stragglers_{straggler_allocator{pool_}};
     std::size_t size_ = 0;

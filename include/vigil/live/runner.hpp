@@ -39,13 +39,13 @@ public:
 
     // The name of a closed source opens that one again.
     [[nodiscard]] source add_source(const source_options& options = {}) {
-        auto inlet = std::make_shared<detail::inlet<Events...>>(options_.queue_capacity);
+        auto inlet = std::make_shared<detail::inlet<Events...>>(options_.queue_capacity, feeds_->make_sampler());
         wait_for([&] {
             detail::source_state& state = feeds_->path_.open(options);
             inlet->metrics = state.metrics;
             lines_.push_back({inlet, &state});
         });
-        return {worker_, std::move(inlet), feeds_->make_sampler(), options_.wait};
+        return {worker_, std::move(inlet), options_.wait};
     }
 
     // Runs `job` on the runner's thread, between events. Returns false if the runner has stopped.
@@ -149,7 +149,7 @@ private:
         for (std::size_t count = 0; count < turn_length; ++count) {
             auto* const letter = inlet.letters.front();
             if (letter == nullptr || (path.should_wait(*from.state) && !despite_crowding)) break;
-            path.errors.guard([&] { path.take(*from.state, *letter); });
+            path.errors.guard([&]() VIGIL_INLINED { path.take(*from.state, letter->mark, std::move(letter->event)); });
             inlet.letters.pop();
             inlet.metrics->dequeued.add();
             took = true;
@@ -168,7 +168,7 @@ private:
     void drop_closed_lines() {
         std::erase_if(lines_, [&](const line& each) {
             if (!each.inlet->closed.load(std::memory_order_acquire) || !each.is_empty()) return false;
-            feeds_->path_.keeper.close(*each.state);
+            detail::timekeeper::close(*each.state);
             return true;
         });
     }
@@ -181,7 +181,7 @@ private:
             if (!take_turns()) take_turns(true);
         }
         worker_->attempt([&] { feeds_->finish(); });
-        for (line& each : lines_) feeds_->path_.keeper.close(*each.state);
+        for (line& each : lines_) detail::timekeeper::close(*each.state);
     }
 
     sequencer<Events...>* feeds_;

@@ -30,12 +30,12 @@ public:
     public:
         // Takes an event or a std::variant of events; then, if wanted, its time and `numbered{n}`.
         template <class Event>
-        void push(Event&& event, auto... details) {
-            detail::envelope<Events...> letter{detail::postmark_of(event, details...), sampler_.next(),
-                                               detail::to_payload<Events...>(std::forward<Event>(event))};
+        VIGIL_INLINE void push(Event&& event, auto... details) {
+            detail::postmark mark = detail::postmark_of(event, details...);
+            mark.pushed_at = sampler_.next();
             if (!state_->open) [[unlikely]]
                 vigil::detail::raise<std::logic_error>("vigil::live: this source has been closed");
-            owner_->work([&] { owner_->path_.take(*state_, letter); });
+            owner_->work([&]() VIGIL_INLINED { owner_->path_.take(*state_, mark, std::forward<Event>(event)); });
         }
 
         // A heartbeat: nothing stamped earlier will follow.
@@ -45,7 +45,7 @@ public:
         }
 
         // The others no longer wait for it.
-        void close() { owner_->path_.keeper.close(*state_); }
+        void close() { detail::timekeeper::close(*state_); }
 
         // Tells the next poll() that input was left unread, so that time does not run ahead of it.
         void has_backlog() { state_->has_backlog = true; }
@@ -123,7 +123,7 @@ public:
         require_idle();
         interval = detail::checked_span(interval, "the interval of thin", std::chrono::nanoseconds{1});
         path_.output = std::make_unique<detail::thinning<vigil::detail::types<Fields...>, Events...>>(
-            std::move(path_.output), interval, path_.keeper.options().capacity, path_.metrics.thinned);
+            std::move(path_.output), interval, path_.keeper.options().capacity, path_.metrics.thinned, path_.errors);
     }
 
     void on_late(std::function<void(const stray_event&)> handler) { path_.strays.late = std::move(handler); }

@@ -5,7 +5,6 @@
 #include <vigil/live/sequencer_metrics.hpp>
 #include <vigil/live/step_filter.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -19,13 +18,13 @@ struct stream_state {
     timestamp newest = long_ago;
 
     nanoseconds declared_disorder{};
-    nanoseconds disorder{};  // declared or learned
-    nanoseconds recent_disorder{};
+    nanoseconds disorder{};       // declared or learned
+    bool was_disordered = false;  // since the last poll
     instant disordered_at = not_yet;
 
     // It will give nothing stamped earlier.
     timestamp progress() const {
-        return open_sources == 0 ? far_off : std::min(newest, numbers.complete_until()) - disorder;
+        return open_sources == 0 ? timestamp{far_off} : sooner(newest, numbers.complete_until()) - disorder;
     }
 };
 
@@ -42,6 +41,8 @@ struct leap_state {
 struct source_state {
     std::shared_ptr<source_metrics> metrics;
     stream_state* stream = nullptr;
+    std::size_t run = 0;         // its stream's, among the held events
+    std::uint64_t received = 0;  // the metric catches up with each poll
     bool open = false;
     timestamp newest = long_ago;  // of those believed
     std::uint64_t latest_number = 0;
@@ -54,7 +55,6 @@ struct source_state {
     leap_state leap;
     std::size_t in_doubt = 0;
 
-    std::uint64_t received_by_poll = 0;
     instant heard_at = not_yet;
     instant heard_awake = not_yet;  // the same, by the clock that leaves out pauses
     instant opened_awake = not_yet;
@@ -62,7 +62,7 @@ struct source_state {
     bool has_backlog = false;
     instant awaited_until = not_yet;
 
-    bool has_spoken_since_poll() const { return metrics->received.value() != received_by_poll; }
+    bool has_spoken_since_poll() const { return received != metrics->received.value(); }
     bool was_heard_after(instant awake) const { return heard_awake > awake || has_spoken_since_poll(); }
 };
 

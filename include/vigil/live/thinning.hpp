@@ -15,22 +15,14 @@ namespace vigil::live::detail {
 template <class Fields, class... Events>
 class thinning final : public receiver<Events...> {
 public:
-    thinning(std::unique_ptr<receiver<Events...>> next, nanoseconds interval, std::size_t capacity, counter& dropped)
-        : next_(std::move(next)), interval_(interval), capacity_(capacity), dropped_(&dropped) {}
+    thinning(std::unique_ptr<receiver<Events...>> next, nanoseconds interval, std::size_t capacity, counter& dropped,
+             error_sink& errors)
+        : next_(std::move(next)), interval_(interval), capacity_(capacity), dropped_(&dropped), errors_(&errors) {}
 
     void push(const payload<Events...>& event, timestamp time) override {
         move_to(time);
         bool is_kept = false;
-        keys_.find_or_insert(event, [&](auto key, bool is_new) {
-            is_kept = true;
-            if (is_new) {
-                key.value().position = latest_.size();
-                latest_.push_back({key, event});
-            } else {
-                vigil::detail::remake(latest_[key.value().position].event, event);
-                dropped_->add();
-            }
-        });
+        errors_->guard([&] { is_kept = keep(event); });
         if (!is_kept) return next_->push(event, time);
         if (interval_ends_ == far_off) interval_ends_ = next_multiple(time);
         if (latest_.size() >= capacity_) pass_on(time);
@@ -58,6 +50,21 @@ private:
         payload<Events...> event;
     };
 
+    bool keep(const payload<Events...>& event) {
+        bool is_kept = false;
+        keys_.find_or_insert(event, [&](auto key, bool is_new) {
+            is_kept = true;
+            if (is_new) {
+                key.value().position = latest_.size();
+                latest_.push_back({key, event});
+            } else {
+                vigil::detail::remake(latest_[key.value().position].event, event);
+                dropped_->add();
+            }
+        });
+        return is_kept;
+    }
+
     timestamp next_multiple(timestamp time) const {
         const nanoseconds into = time.time_since_epoch() % interval_;
         return time - into + (into < into.zero() ? into.zero() : interval_);
@@ -81,6 +88,7 @@ private:
     nanoseconds interval_;
     std::size_t capacity_;
     counter* dropped_;
+    error_sink* errors_;
     keys keys_;
     std::vector<kept> latest_;  // in the order in which their keys first came
     timestamp now_;

@@ -4,7 +4,6 @@
 #include <vigil/core/inline.hpp>
 #include <vigil/live/doubts.hpp>
 #include <vigil/live/feed_clock.hpp>
-#include <vigil/live/min_tree.hpp>
 #include <vigil/live/pause_watch.hpp>
 #include <vigil/live/source_state.hpp>
 
@@ -12,8 +11,10 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace vigil::live {
 
@@ -35,7 +36,7 @@ public:
     const sequencer_options& options() const { return options_; }
 
     source_state& open(const source_options& wanted);
-    void close(source_state& source);
+    static void close(source_state& source);
     bool has_open_sources() const { return watermark() != far_off; }
     // Whether the source is ahead of another that is worth waiting for.
     bool is_in_front(const source_state& source) const;
@@ -59,20 +60,24 @@ public:
     // For an event that ought to be the stream's newest.
     VIGIL_INLINE void check_order(stream_state& stream, timestamp time) const {
         const nanoseconds behind = stream.newest - time;
-        stream.recent_disorder = std::max(stream.recent_disorder, behind);
-        if (behind > stream.disorder && behind <= options_.hold) [[unlikely]]
-            stream.disorder = std::min(2 * behind, options_.hold);
+        if (behind <= behind.zero()) [[likely]]
+            return;
+        stream.was_disordered = true;
+        if (behind > stream.disorder && behind <= options_.hold) stream.disorder = std::min(2 * behind, options_.hold);
     }
 
     VIGIL_INLINE void note(source_state& from, timestamp time) {
-        from.newest = std::max(from.newest, time);
-        from.stream->newest = std::max(from.stream->newest, time);
+        from.newest = greater_of(from.newest, time);
+        from.stream->newest = greater_of(from.stream->newest, time);
         feed_.note(time);
-        publish(*from.stream);
     }
 
     // Every source has moved past this. It is `far_off` if none is open.
-    timestamp watermark() const { return progress_.least(); }
+    timestamp watermark() const {
+        timestamp least = far_off;
+        for (const auto& each : streams_) least = sooner(least, each->progress());
+        return least;
+    }
 
     void start_from(timestamp time) { feed_.start_from(time, options_.clock->steady()); }
 
@@ -88,8 +93,6 @@ public:
     timestamp close_gaps();
 
 private:
-    VIGIL_INLINE void publish(const stream_state& stream) { progress_.set(stream.index, stream.progress()); }
-
     source_state* find(std::string_view name);
     stream_state& add_stream(source_metrics& counts);
     void read_clocks();
@@ -98,20 +101,19 @@ private:
     void review(source_state& source);
     void review(stream_state& stream);
     bool is_awaited(const source_state& source) const;
-    bool is_out_of_step() const { return streams_.size() > 1 || watermark() < feed_.newest(); }
 
     sequencer_options options_;
     sequencer_metrics* metrics_;
     std::function<void(const gap&)> report_;
     std::deque<source_state> sources_;
-    std::deque<stream_state> streams_;
-    min_tree<timestamp> progress_{far_off};
+    std::vector<std::unique_ptr<stream_state>> streams_;
 
     instant now_;
     step_watch steps_;
     pause_watch pauses_;
     feed_clock feed_;
     doubts doubts_;
+    bool is_out_of_step_ = false;
 
     // Waiting takes time no further than this, because a source that has got only so far has more on its way.
     timestamp backlog_from_ = far_off;
