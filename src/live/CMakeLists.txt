@@ -3,6 +3,7 @@ vigil_add_component(live
     error_sink.cpp
     feed_clock.cpp
     host_clock.cpp
+    job_queue.cpp
     metrics.cpp
     numbering.cpp
     options.cpp
@@ -10,6 +11,12 @@ vigil_add_component(live
     pinning.cpp
     prometheus.cpp
     sequencer_metrics.cpp
+    shards/crew.cpp
+    shards/instance_book.cpp
+    shards/lane.cpp
+    shards/layout.cpp
+    shards/team.cpp
+    shards/turns.cpp
     step_filter.cpp
     strays.cpp
     timekeeper.cpp

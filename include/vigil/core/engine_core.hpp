@@ -11,6 +11,7 @@
 #include <vigil/core/directory.hpp>
 #include <vigil/core/faults.hpp>
 #include <vigil/core/label.hpp>
+#include <vigil/core/shard_gate.hpp>
 #include <vigil/core/time.hpp>
 
 namespace vigil::detail {
@@ -27,6 +28,7 @@ struct engine_core {
     const void* stack = nullptr;            // the outermost that is running
     const void* origin = nullptr;           // the stack that let out the event being taken
     const std::string* instance = nullptr;  // the scenario's that is running
+    shard_gate* shard = nullptr;            // in a sharded engine
     backlog waiting;
     fault_log faults;
     directory listed;
@@ -101,10 +103,18 @@ private:
 // While a callback runs, whatever it asks of the engine is put off until the current event is finished.
 class acting_scope {
 public:
-    acting_scope(engine_core& core, const std::string& rule) : core_(core) { core_.acting = &rule; }
+    acting_scope(engine_core& core, const std::string& rule) : core_(core) {
+        if (core_.shard != nullptr) [[unlikely]]
+            core_.shard->enter();
+        core_.acting = &rule;
+    }
     acting_scope(const acting_scope&) = delete;
     acting_scope& operator=(const acting_scope&) = delete;
-    ~acting_scope() { core_.acting = nullptr; }
+    ~acting_scope() {
+        core_.acting = nullptr;
+        if (core_.shard != nullptr) [[unlikely]]
+            core_.shard->leave();
+    }
 
 private:
     engine_core& core_;

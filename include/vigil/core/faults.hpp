@@ -17,9 +17,12 @@ public:
 
     [[gnu::cold, gnu::noinline]] void add(error_kind kind, std::string_view rule, const std::string& problem,
                                           std::exception_ptr thrown = {}) {
+        add({kind, rule, problem, std::move(thrown)});
+    }
+
+    [[gnu::cold]] void add(error&& problem) {
         ++count_;
-        if (handler_ || errors_.size() < most_in_one_exception)
-            errors_.emplace_back(kind, rule, problem, std::move(thrown));
+        if (handler_ || errors_.size() < most_in_one_exception) errors_.push_back(std::move(problem));
     }
 
     [[gnu::cold, gnu::noinline]] void add_current_exception(error_kind kind, std::string_view rule,

@@ -75,7 +75,7 @@ public:
         }
         advance_across_keys(instant{}, everything, found, core);
         if constexpr (opener_bits<instant> != 0) {
-            running_.watches.for_each_changed([&](coded<key> owner) VIGIL_INLINED {
+            running_.watches.sweep_changed(sweep::watches, core.shard, [&](coded<key> owner) VIGIL_INLINED {
                 advance(instant{}, everything, owner, &store_.partitions().find(owner), candidates<attempt>{crowd_},
                         core);
             });
@@ -106,13 +106,13 @@ public:
     void end_key(coded<key> owner, engine_core& core) {
         candidates<attempt> found{crowd_};
         store::find_in(store_.partitions().find(owner), found);
-        end_each(found, core);
+        end_each(found, sweep::none, core);
     }
 
     void end_all(engine_core& core) {
         candidates<attempt> found{crowd_};
         store_.find_all(found);
-        end_each(found, core);
+        end_each(found, sweep::all_attempts, core);
     }
 
     // After the rule's values have changed.
@@ -144,8 +144,9 @@ public:
     }
 
 private:
-    void end_each(const candidates<attempt>& found, engine_core& core) {
+    void end_each(const candidates<attempt>& found, sweep pass, engine_core& core) {
         found.for_each([&](attempt& ended) {
+            if (pass != sweep::none) ended.mark.attend(pass, core.shard);
             partition& home = *ended.home;
             turn<Rule> now{{running_, core, &store_.partitions().key_of(home)}, arrivals_, everything};
             running_.tell([&](auto& observer) { observer.on_moved(ended, outcome::failure(cause::ended), now); });
@@ -244,6 +245,7 @@ private:
                                           engine_core& core) {
         const arrival_number arrival = ++arrivals_;
         found.for_each([&](attempt& waiting) VIGIL_INLINED {
+            waiting.mark.attend(sweep::attempts, core.shard);
             partition& home = *waiting.home;
             turn<Rule> now{{running_, core, &store_.partitions().key_of(home)}, arrival, passed};
             move(waiting, input, now);
@@ -333,6 +335,7 @@ private:
         copy.state = original.state;
         copy.bound = original.bound;
         copy.warned = original.warned;
+        copy.mark = original.mark;
         copy.family.split = ++splits_;
         now.resuming_split = true;
         const outcome heard = running_.root().on_input(copy.state, instant{}, root_context<false>(copy.bound, now));
@@ -358,6 +361,7 @@ private:
             attempt& fresh = store_.create(arrivals_);
             const outcome heard = open(running_.root(), fresh.state, input, root_context<true>(fresh.bound, now));
             if (!heard.bound()) return store_.discard(fresh);
+            fresh.mark.stamp(now.core.shard);
             running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_opened(fresh, now); });
             if constexpr (policy == overlap::newest_only) {
                 store::for_each_in(*home, [&](attempt& older) VIGIL_INLINED {

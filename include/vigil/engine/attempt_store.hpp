@@ -65,6 +65,7 @@ public:
             bool has_split = false;
         };
         [[no_unique_address]] only_if<rule_plan::splits, lineage> family;
+        [[no_unique_address]] rank_mark<is_spread<Rule>> mark;
         [[no_unique_address]] only_if<Rule::policy == overlap::newest_only, arrival_number> last_bound{};
         [[no_unique_address]] only_if<rule_plan::warns, std::uint64_t> warned{};  // a bit for each warning name
 

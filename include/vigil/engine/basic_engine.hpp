@@ -19,6 +19,24 @@
 
 namespace vigil::detail {
 
+template <class Input, class Heard>
+concept range_of_events = event_range<Input> && !has<Heard, std::remove_const_t<Input>>;
+
+// Visits the events of an event, a variant or a range. `after_each` follows each element of a range.
+template <class Heard, class Input>
+void for_each_event_in(Input& input, const auto& visit, [[maybe_unused]] const auto& after_each) {
+    if constexpr (is_variant<std::remove_const_t<Input>>) {
+        std::visit([&](const auto& event) { for_each_event_in<Heard>(event, visit, after_each); }, input);
+    } else if constexpr (range_of_events<Input, Heard>) {
+        for (const auto& each : input) {
+            for_each_event_in<Heard>(each, visit, after_each);
+            after_each();
+        }
+    } else {
+        visit(input);
+    }
+}
+
 template <class Rules>
 class basic_engine {
 public:
@@ -136,18 +154,12 @@ protected:
 private:
     template <class Input>
     void for_each_event(Input& input, const auto& visit) {
-        if constexpr (is_variant<std::remove_const_t<Input>>) {
-            std::visit([&](const auto& event) { for_each_event(event, visit); }, input);
-        } else if constexpr (event_range<Input> && !has<typename Rules::events, std::remove_const_t<Input>>) {
-            for (const auto& each : input) {
-                for_each_event(each, visit);
-                if (core().unfinished) [[unlikely]]
-                    state_->catch_up();
-            }
+        for_each_event_in<typename Rules::events>(input, visit, [&] {
+            if (!core().unfinished) [[likely]]
+                return;
+            state_->catch_up();
             core().unfinished = core().unfinished || core().faults.needs_raising();
-        } else {
-            visit(input);
-        }
+        });
     }
 
     void refuse_in_callback(std::string_view method) const {

@@ -51,6 +51,14 @@ public:
         }
     }
 
+    // For an event whose key another shard has.
+    VIGIL_INLINE void pass_by(const auto& event, engine_core& core) {
+        let_go(core.now);
+        running_.views.take_in_tables(event, core);
+        if constexpr (watches_views) core.wake_by(running_.views.next_due());
+    }
+    void forget(coded<key> owner) { running_.forget(owner); }
+
     template <class Event>
     void load(const Event& event, engine_core& core) {
         running_.views.load(event, core, note_change());
@@ -217,8 +225,8 @@ private:
 
     template <bool Wanted = watches_views>
     VIGIL_INLINE auto note_change() {
-        return [&]([[maybe_unused]] coded<key> owner) VIGIL_INLINED {
-            if constexpr (Wanted) running_.watches.touch(owner);
+        return [&]([[maybe_unused]] coded<key> owner, [[maybe_unused]] const auto&... rank) VIGIL_INLINED {
+            if constexpr (Wanted) running_.watches.touch(owner, rank...);
         };
     }
 

@@ -8,6 +8,9 @@
 
 namespace vigil::detail {
 
+// A host may call advance_to before every event, so most calls skip the tidying.
+inline constexpr std::chrono::milliseconds tidy_interval{100};
+
 // `Rules` holds the runners. It routes an event to them, and visits them in order.
 template <class Rules>
 struct engine_state {
@@ -15,7 +18,7 @@ struct engine_state {
     Rules rules;
     admission door;
     timestamp requested = dawn;  // by advance_to
-    timestamp next_tidy = dawn;  // a host may call advance_to before every event, so most calls skip that
+    timestamp next_tidy = dawn;
 
     template <class... Arguments>
     explicit engine_state(Arguments&&... arguments) : rules(std::forward<Arguments>(arguments)...) {
@@ -46,7 +49,7 @@ struct engine_state {
     }
 
     void tidy() {
-        next_tidy = later_by(core.now, std::chrono::milliseconds{100});
+        next_tidy = later_by(core.now, tidy_interval);
         rules.tidy(core.now);
     }
 

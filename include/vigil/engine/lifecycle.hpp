@@ -7,6 +7,7 @@
 #include <vigil/engine/opening_hours.hpp>
 #include <vigil/engine/plan.hpp>
 #include <vigil/engine/roster.hpp>
+#include <vigil/engine/spreading.hpp>
 
 namespace vigil::detail {
 
@@ -27,6 +28,7 @@ class lifecycle {
         timestamp started;
         std::uint64_t matches = 0;
         std::optional<end_cause> ending;
+        [[no_unique_address]] rank_mark<is_spread<Rule>> rank_among_shards;
     };
     using row = typename roster<key, record>::row;
 
@@ -62,9 +64,9 @@ public:
         }
     }
 
-    void count_match([[maybe_unused]] coded<key> owner) {
+    void count_match([[maybe_unused]] coded<key> owner, [[maybe_unused]] engine_core& core) {
         if constexpr (rule_plan::has_match_quota) {
-            row& matched = instances_.find_or_add(owner);
+            row& matched = record_for(owner, core);
             if (++matched.matches >= running_.template setting<match_quota>().matches)
                 mark(matched, end_cause::enough_matches);
         } else if constexpr (rule_plan::enrols) {
@@ -80,7 +82,7 @@ public:
     }
 
     void on_instant(engine_core& core) {
-        hana::for_each(running_.rule.actions, [&](const auto& action) { mark_emptied(action); });
+        hana::for_each(running_.rule.actions, [&](const auto& action) { mark_emptied(action, core); });
         instances_.for_each_due(core.now, [&](row& aged) { mark(aged, end_cause::time_up); });
         if constexpr (has_hours) ending_all_ = hours_.on_instant(running_, core);
     }
@@ -93,7 +95,10 @@ public:
     void end_all(end_cause why, auto& matcher, engine_core& core) {
         matcher.end_all(core);
         running_.close_reports(core);
-        instances_.for_each([&](const row& each) { announce(each, why, core); });
+        instances_.for_each([&](const row& each) {
+            each.rank_among_shards.attend(sweep::all_ends, core.shard);
+            announce(each, why, core);
+        });
         running_.forget_all();
         instances_.clear();
     }
@@ -121,7 +126,7 @@ private:
                 if (starts && has_starters) return true;
             }
         }
-        if (ends) mark(instances_.find_or_add(owner), end_cause::end_event);
+        if (ends) mark(record_for(owner, core), end_cause::end_event);
         return true;
     }
 
@@ -150,17 +155,24 @@ private:
         }
         row& started = instances_.add(owner);
         started.started = core.now;
+        started.rank_among_shards.stamp(core.shard);
         instances_.set_deadline(started, *due);
         core.wake_by(*due);
         return true;
     }
 
+    VIGIL_INLINE row& record_for(coded<key> owner, engine_core& core) {
+        row& found = instances_.find_or_add(owner);
+        found.rank_among_shards.stamp(core.shard);
+        return found;
+    }
+
     template <class Action>
-    void mark_emptied([[maybe_unused]] const Action& action) {
+    void mark_emptied([[maybe_unused]] const Action& action, [[maybe_unused]] engine_core& core) {
         if constexpr (Action::watches_views) {
-            running_.watches.for_each_changed([&](coded<key> owner) {
+            running_.watches.sweep_changed(sweep::emptied, core.shard, [&](coded<key> owner) {
                 if (running_.watches.has_turned_true(&action.condition, owner.key))
-                    mark(instances_.find_or_add(owner), end_cause::view_emptied);
+                    mark(record_for(owner, core), end_cause::view_emptied);
             });
         }
     }
@@ -173,7 +185,10 @@ private:
 
     [[gnu::noinline]] void end_marked(auto& matcher, engine_core& core) {
         std::ranges::sort(marked_, {}, &row::number);
-        for (row* each : marked_) end(*each, *each->ending, matcher, core);
+        for (row* each : marked_) {
+            each->rank_among_shards.attend(sweep::ended, core.shard);
+            end(*each, *each->ending, matcher, core);
+        }
         marked_.clear();
         if (ending_all_) end_all(*std::exchange(ending_all_, std::nullopt), matcher, core);
     }

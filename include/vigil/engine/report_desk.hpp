@@ -6,6 +6,7 @@
 #include <limits>
 #include <vigil/engine/plan.hpp>
 #include <vigil/engine/roster.hpp>
+#include <vigil/engine/spreading.hpp>
 
 namespace vigil::detail {
 
@@ -42,6 +43,7 @@ class report_desk {
         timestamp wanted = never;  // but for a cooldown
         held_match first;
         held_match last;  // unless that is the first
+        [[no_unique_address]] rank_mark<is_spread<Rule>> mark;
     };
     using row = typename roster<key, file>::row;
 
@@ -88,7 +90,10 @@ public:
     }
 
     void on_instant(engine_core& core) {
-        files_.for_each_due(core.now, [&](row& filed) { report_and_release(filed, core); });
+        files_.for_each_due(core.now, [&](row& filed) {
+            filed.mark.attend(sweep::reports, core.shard);
+            report_and_release(filed, core);
+        });
     }
 
     // Makes the last report, if there may be one. The file stays until it is forgotten.
@@ -96,7 +101,10 @@ public:
         if (row* const filed = files_.find(owner)) close(*filed, core);
     }
     void close_all(engine_core& core) {
-        files_.for_each([&](row& filed) { close(filed, core); });
+        files_.for_each([&](row& filed) {
+            filed.mark.attend(sweep::all_reports, core.shard);
+            close(filed, core);
+        });
     }
 
     std::uint64_t held_for(coded<key> owner) const {
@@ -112,6 +120,7 @@ public:
 private:
     void open(row& filed, engine_core& core) {
         if constexpr (has_quota) files_.move_to_back(filed);
+        (filed.mark = {}).stamp(core.shard);
         filed.wanted = reports_each || delays ? core.now : never;  // a calendar that throws delays nothing
         if constexpr (delays) {
             core.guard(running_.space.name,

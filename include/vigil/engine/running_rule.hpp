@@ -6,6 +6,7 @@
 #include <vigil/engine/lifecycle.hpp>
 #include <vigil/engine/plan.hpp>
 #include <vigil/engine/report_desk.hpp>
+#include <vigil/engine/spreading.hpp>
 #include <vigil/engine/watch_list.hpp>
 #include <vigil/rule/failure.hpp>
 
@@ -71,8 +72,10 @@ struct running_rule {
     workspace space;  // first, because everything else draws on its pool
     Rule rule;
     keying_of<Rule> keys;
-    view_set<typename rule_plan::view_reads, keying_of<Rule>, rule_plan::view_tenure> views;
-    [[no_unique_address]] only_if<rule_plan::watches_views, watch_list<key>> watches;
+    view_set<typename rule_plan::view_reads, keying_of<Rule>, rule_plan::view_tenure,
+             is_spread<Rule> && rule_plan::watches_views>
+        views;
+    [[no_unique_address]] only_if<rule_plan::watches_views, watch_list<key, is_spread<Rule>>> watches;
     [[no_unique_address]] only_if<rule_plan::cools_down, cooling_keys<key>> cooling;
     [[no_unique_address]] if_used<rule_plan::hears_reports, report_desk<Rule>> reports{*this};
     [[no_unique_address]] if_used<rule_plan::has_lifecycle, lifecycle<Rule>> life{*this};
@@ -182,7 +185,7 @@ struct running_rule {
     // It takes the parts of a host, so that the caller's can stay in registers.
     template <class Frame>
     [[gnu::noinline]] void report_match(const Frame& bound, engine_core& core, const key& owner, view_sight sight) {
-        if constexpr (rule_plan::has_lifecycle) life.count_match({owner});
+        if constexpr (rule_plan::has_lifecycle) life.count_match({owner}, core);
         const auto [acted_on, cooled] = cool_down(owner, core);
         if (acted_on) {
             using names = scope<layer<typename pattern_type::binds>, frame_chain<const Frame>>;
@@ -228,7 +231,7 @@ struct running_rule {
     void act(engine_core& core, const auto& call) {
         const acting_scope scope{core, space.name};
         if constexpr (has<settings, exposure>) core.exposes = true;
-        hana::for_each(rule.actions, [&](auto& action) {
+        hana::for_each(actions_to_call(), [&](auto& action) {
             if (!silenced)
                 attempt_to([&] { call(action); }, [&] { core.note_exception(error_kind::callback_threw, space.name); });
         });
@@ -236,6 +239,14 @@ struct running_rule {
     }
 
 private:
+    VIGIL_INLINE auto& actions_to_call() {
+        if constexpr (is_spread<Rule>) {
+            return *static_cast<decltype(rule.actions)*>(setting<spreading>().actions.get());
+        } else {
+            return rule.actions;
+        }
+    }
+
     // Whether a match is to be acted on, and when the key's cooldown ends.
     VIGIL_INLINE std::pair<bool, timestamp> cool_down([[maybe_unused]] const key& owner,
                                                       [[maybe_unused]] engine_core& core) {

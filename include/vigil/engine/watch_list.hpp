@@ -6,25 +6,29 @@
 #include <optional>
 #include <vector>
 #include <vigil/core/key_table.hpp>
+#include <vigil/core/shard_gate.hpp>
 
 namespace vigil::detail {
 
 // Conditions are bits. Only a key whose bits differ from those of empty views is remembered.
-template <class Key>
+template <class Key, bool Spread>
 class watch_list {
     struct marks {
         std::uint64_t unusual = 0;
         std::uint64_t turned = 0;
         bool changed = false;
+        [[no_unique_address]] rank_mark<Spread> first_change;
     };
     using table = key_table<Key, marks>;
 
 public:
     void add_condition(const void* identity) { conditions_.push_back(identity); }
 
-    void touch(coded<Key> key) {
+    void touch(coded<Key> key, const rank_mark<Spread>& change = {}) {
         auto& row = keys_.find_or_insert(key);
-        if (!std::exchange(row.changed, true)) changed_.push_back(&row);
+        if (std::exchange(row.changed, true)) return;
+        row.first_change = change;
+        changed_.push_back(&row);
     }
 
     // `test(key, empty)` gives the bits of the conditions that are true, on the key's views or on empty ones.
@@ -46,6 +50,14 @@ public:
     // In the order of their first change.
     void for_each_changed(const auto& visit) const {
         for (const auto* row : changed_) visit(table::coded_key_of(*row));
+    }
+
+    // The same, for a `visit` that may act.
+    void sweep_changed(sweep pass, shard_gate* shard, const auto& visit) const {
+        for (const auto* row : changed_) {
+            row->first_change.attend(pass, shard);
+            visit(table::coded_key_of(*row));
+        }
     }
 
     void forget_changes() {

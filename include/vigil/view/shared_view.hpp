@@ -87,7 +87,7 @@ class view_lease {
         void take(const void* given, const char* event_type, bool loading, engine_core& core) override {
             if (event_type != &type_token<event> || (loading && View::window_type::timed)) return;
             fed = true;
-            store.expire(core.now, [](const auto&) {});
+            store.expire(core.now, [](const auto&...) {});
             store.discard_closed();
             store.take(*static_cast<const event*>(given), core, [](const auto&) {});
         }

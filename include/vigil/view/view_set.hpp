@@ -20,7 +20,7 @@ inline constexpr bool follows_rule =
 enum class tenure : std::uint8_t { lasting, per_instance, shared };
 
 // `Reads` are the view_read leaves of the rule.
-template <class Reads, class RuleKeying, tenure Tenure>
+template <class Reads, class RuleKeying, tenure Tenure, bool Ranked>
 class view_set {
     using views = distinct<flat_map<Reads, view_of_read>>;
 
@@ -34,8 +34,8 @@ class view_set {
 
         using key_fields = std::conditional_t<keyed<View>, typename RuleKeying::fields, typename View::key_fields>;
         using keys = std::conditional_t<keyed<View>, RuleKeying, keying<key_fields, typename View::events>>;
-        using store =
-            view_store<View, keys, distinct<flat_map<Reads, column_of>>, Tenure == tenure::per_instance && keyed<View>>;
+        using store = view_store<View, keys, distinct<flat_map<Reads, column_of>>,
+                                 Tenure == tenure::per_instance && keyed<View>, Ranked && keyed<View>>;
         using holder = std::conditional_t<Tenure == tenure::shared, view_lease<store, View>, own_view<store, View>>;
     };
 
@@ -108,8 +108,15 @@ public:
     }
 
     VIGIL_INLINE void expire(timestamp now, const auto& changed) {
+        std::uint32_t index = 0;
         for_each_store([&]<class View>(View*, auto& store) VIGIL_INLINED {
-            if constexpr (View::window_type::timed) store.expire(now, if_keyed<View>(changed));
+            if constexpr (View::window_type::timed) {
+                store.expire(now,
+                             [&]([[maybe_unused]] const auto& key, [[maybe_unused]] const auto& mark) VIGIL_INLINED {
+                                 if constexpr (keyed<View>) changed(key, mark.in_view(index));
+                             });
+                ++index;
+            }
         });
     }
 

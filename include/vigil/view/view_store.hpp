@@ -13,11 +13,12 @@ namespace vigil::detail {
 enum class view_sight : std::uint8_t { open, closed, nothing };
 
 // A store that `Forgets` can empty a row whose events are still queued to leave it.
-template <class View, class Keying, class Columns, bool Forgets>
+// One that is `Ranked` says where each expiry comes among those of other shards.
+template <class View, class Keying, class Columns, bool Forgets, bool Ranked>
 class view_store;
 
-template <class View, class Keying, class... Columns, bool Forgets>
-class view_store<View, Keying, types<Columns...>, Forgets> {
+template <class View, class Keying, class... Columns, bool Forgets, bool Ranked>
+class view_store<View, Keying, types<Columns...>, Forgets, Ranked> {
     using window = typename View::window_type;
     using key = typename Keying::key;
     using row_tally = tally<window::slides, Columns...>;
@@ -43,6 +44,7 @@ class view_store<View, Keying, types<Columns...>, Forgets> {
     struct departure {
         timestamp due;
         [[no_unique_address]] only_if<!std::is_empty_v<key>, row*> from;
+        [[no_unique_address]] rank_mark<Ranked> mark;
         only_if<by_time, receipt> values;
     };
 
@@ -78,13 +80,13 @@ public:
             const key& owner = keying_.of(event);
             row& target = row_for({owner});
             if constexpr (by_batch) {
-                if (is_empty(target)) queue(target, due);
+                if (is_empty(target)) queue(target, due, core);
             }
             make_room(target);
             ++target.size;
             target.aggregates.push(sample, space_.pool);
             if constexpr (by_time) {
-                queue(target, due, row_tally::receipt_for(std::move(sample)));
+                queue(target, due, core, row_tally::receipt_for(std::move(sample)));
             } else if constexpr (by_length) {
                 target.receipts.push(space_.pool, row_tally::receipt_for(std::move(sample)));
             }
@@ -108,7 +110,7 @@ public:
                         continue;
                     }
                 }
-                changed(table::coded_key_of(source));
+                changed(table::coded_key_of(source), departures_.front().mark);
                 pop(source, departures_.front().values);
             }
             next_due_ = departures_.empty() ? never : departures_.front().due;
@@ -117,7 +119,7 @@ public:
             next_due_ = never;
             for (auto at = departures_.head(); at != departures_.tail(); ++at) {
                 if (const row& source = source_of(departures_[at]); source.size != 0)
-                    changed(table::coded_key_of(source));
+                    changed(table::coded_key_of(source), departures_[at].mark);
             }
         }
     }
@@ -207,10 +209,12 @@ private:
         }
     }
 
-    VIGIL_INLINE void queue([[maybe_unused]] row& source, timestamp due, auto&&... values) {
+    VIGIL_INLINE void queue([[maybe_unused]] row& source, timestamp due, engine_core& core, auto&&... values) {
+        rank_mark<Ranked> mark;
+        mark.stamp(core.shard);
         decltype(departure::from) from{};
         if constexpr (!std::is_empty_v<key>) from = &source;
-        departures_.push(space_.pool, departure{due, from, {std::forward<decltype(values)>(values)...}});
+        departures_.push(space_.pool, departure{due, from, mark, {std::forward<decltype(values)>(values)...}});
         next_due_ = sooner(next_due_, due);
     }
 

@@ -1,0 +1,45 @@
+// Which shard has each instance of a scenario. All shards share it, and use it only in their turn.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+#include <vigil/live/shards/hints.hpp>
+
+namespace vigil::live::detail {
+
+class instance_book {
+public:
+    std::uint64_t commands_obeyed = 0;
+
+    instance_book(std::size_t shares, affinity group_of) : sizes_(shares), group_of_(std::move(group_of)) {}
+
+    std::size_t size() const { return entries_.size(); }
+    std::optional<std::size_t> find(const std::string& name) const;
+
+    // The share that has the instance, or else the one that would get it with these parameters.
+    std::size_t share_for(const std::string& name, const void* parameters) const;
+
+    // Returns the instance's number, which rises with each.
+    std::uint64_t add(const std::string& name, std::size_t share);
+    void remove(const std::string& name);
+
+    // Oldest first.
+    std::vector<std::string> names() const;
+
+private:
+    struct entry {
+        std::size_t share;
+        std::uint64_t number;
+    };
+
+    std::unordered_map<std::string, entry> entries_;
+    std::vector<std::size_t> sizes_;
+    affinity group_of_;
+    std::uint64_t added_ = 0;
+};
+
+}  // namespace vigil::live::detail

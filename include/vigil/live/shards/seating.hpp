@@ -1,0 +1,92 @@
+// How each kind of part is described to a crew, and shared out among its shards.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+#include <vigil/live/shards/handles.hpp>
+#include <vigil/live/shards/hints.hpp>
+#include <vigil/live/shards/key_slice.hpp>
+#include <vigil/live/shards/traits.hpp>
+
+namespace vigil::live::detail {
+
+template <class Part>
+concept spread_by_key = core::any_rule<Part> && core::why_whole<Part>().empty();
+
+template <class Part>
+concept spread_by_instance = core::is_kind<Part, core::basic_scenario>;
+
+// The part as it runs.
+template <class Part>
+auto prepared(Part part) {
+    if constexpr (spread_by_key<Part>) {
+        return prepared_for_spreading(part);
+    } else {
+        return part;
+    }
+}
+
+template <class Part>
+using prepared_part = decltype(prepared(std::declval<core::checked_part<Part>>()));
+
+template <class Events, class Listed>
+std::vector<bool> flags_for() {
+    std::vector<bool> flags;
+    core::for_each_type<Events>([&]<class Event> { flags.push_back(core::has<Listed, Event>); });
+    return flags;
+}
+
+template <class Events>
+event_catalogue catalogue_of() {
+    event_catalogue made{{}, [](const core::parcel& wrapped) {
+                             erased_event found{nullptr, core::size_of<Events>};
+                             wrapped.visit<Events>([&]<class Event>(const Event& event) {
+                                 found = {&event, core::index_in<Events, Event>};
+                             });
+                             return found;
+                         }};
+    core::for_each_type<Events>([&]<class Event> { made.names.push_back(core::type_name<Event>()); });
+    return made;
+}
+
+template <class Events, class Part>
+part_profile profile_of(const hinted<Part>& given) {
+    using traits = core::shard_traits<prepared_part<Part>>;
+    part_profile made{given.part.name, flags_for<Events, typename core::runner_of<prepared_part<Part>>::events>(),
+                      flags_for<Events, typename traits::emits>(), core::why_whole<core::checked_part<Part>>(),
+                      traits::meets_others};
+    core::for_each_type<Events>([&]<class Event> {
+        if (given.pushed ? std::ranges::count(*given.pushed, &core::type_token<Event>) != 0 : traits::may_emit_anything)
+            made.gives[core::index_in<Events, Event>] = true;
+    });
+    if constexpr (spread_by_key<Part>) {
+        const Part unlimited{{}, given.part.root, given.part.actions};
+        if (given.part.most_pending != unlimited.most_pending) made.why_whole = "limit counts over all its keys";
+    }
+    return made;
+}
+
+template <class Events, class Part>
+void seat(hinted<Part> given, std::size_t number, crew& team) {
+    const std::size_t shares = team.shares_of(number);
+    const auto seat_each = [&](const auto& make) {
+        using erased = core::erased_runner<decltype(make(share{})), Events>;
+        for (std::size_t i = 0; i < shares; ++i) team.seat(number, i, std::make_unique<erased>(make(share{i, shares})));
+    };
+    auto part = prepared(core::checked(std::move(given.part)));
+    if constexpr (spread_by_key<core::checked_part<Part>>) {
+        seat_each([&](share own) { return key_slice<decltype(part)>{part, own}; });
+    } else if constexpr (spread_by_instance<Part>) {
+        const auto at_start = std::exchange(part.at_start, {});
+        const auto book = std::make_shared<instance_book>(shares, std::move(given.group_of));
+        seat_each([&](share own) { return instance_slice<Part>{part, book, own}; });
+        for (const auto& [name, values] : at_start) spread_handle<Part>{team, number}.create(name, values);
+    } else {
+        seat_each([&](share) { return std::move(part); });
+    }
+}
+
+}  // namespace vigil::live::detail

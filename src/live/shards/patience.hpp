@@ -1,0 +1,59 @@
+// One thread's wait for the others to get further.
+//
+// Ringing a bell at every input would cost too much, so a thread rings only when it runs out of work itself. A sleeper
+// whose turn comes sooner than that finds out by waking now and then.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+
+#include "commons.hpp"
+
+namespace vigil::live::detail {
+
+class patience {
+public:
+    // `has_news` is set whenever the thread gets further.
+    patience(commons& shared, bool& has_news) : shared_(shared), has_news_(has_news) {}
+
+    // Call it between two looks at what is awaited.
+    void pause() {
+        constexpr unsigned looks_per_reading = 64;
+        if (!heard_ && (++looks_ % looks_per_reading != 0 || !is_worn_out())) return relax();
+        if (heard_ && !has_news_) {
+            shared_.news_bell.wait(waiting::sleep, std::chrono::microseconds{500},
+                                   [&] { return shared_.news.load() != *heard_; });
+        }
+        if (has_news_) announce(shared_, has_news_);
+        heard_ = shared_.news.load();
+    }
+
+    // The thread has found work, so its next wait starts afresh.
+    void renew() {
+        since_.reset();
+        heard_.reset();
+    }
+
+    static void announce(commons& shared, bool& has_news) {
+        has_news = false;
+        ++shared.news;
+        shared.news_bell.ring();
+    }
+
+private:
+    bool is_worn_out() {
+        if (shared_.options.wait == waiting::spin) return false;
+        const auto now = std::chrono::steady_clock::now();
+        if (!since_) since_ = now;
+        return now - *since_ >= shared_.spin;
+    }
+
+    commons& shared_;
+    bool& has_news_;
+    unsigned looks_ = 0;
+    std::optional<std::chrono::steady_clock::time_point> since_;
+    std::optional<std::uint64_t> heard_;  // the news as it was before the last look, once the thread may sleep
+};
+
+}  // namespace vigil::live::detail
