@@ -23,6 +23,7 @@ std::string symbol_of(int number) { return fmt::format("S{}", number); }
 
 std::vector<Tick> make_ticks(int count, int accounts, int symbols) {
     std::vector<Tick> ticks;
+    ticks.reserve(static_cast<std::size_t>(count));
     for (int i = 0; i < count; ++i)
         ticks.push_back({timestamp{i * 1us}, symbol_of(below(symbols)), below(accounts), between(100, 200)});
     return ticks;

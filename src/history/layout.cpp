@@ -189,6 +189,7 @@ std::optional<std::uint64_t> ordinal_in(const pubsub::field_info& field, const s
 std::vector<event_table> prepare_tables(database& file, std::vector<kept_type> types, const options& chosen) {
     std::vector<event_table> tables;
     std::vector<std::string> names;
+    names.reserve(types.size());
     for (kept_type& type : types) names.push_back(tables.emplace_back(table_for(std::move(type))).name);
     check_distinct(names, "types");
     const std::vector<correlated_field> correlated = resolve(chosen.correlations, tables);

@@ -96,6 +96,7 @@ private:
 
     void add_sources(const pubsub::selection& wanted, std::string_view name) {
         std::vector<const pubsub::source*> all;
+        all.reserve(known_.sources.size());
         for (const pubsub::source& each : known_.sources) all.push_back(&each);
         const std::vector<const pubsub::source*> covered = wanted.check(all);
         const bool is_unfiltered = wanted.content.comparisons() == 0 && !wanted.content.alternatives().empty();

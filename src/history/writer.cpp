@@ -43,7 +43,8 @@ void writer::write(const batch& entries) {
     }
 
     // In the order of their table, they touch each of its pages once.
-    std::ranges::stable_sort(unsorted_links_, [](const auto& a, const auto& b) { return a[1] < b[1]; });
+    std::ranges::sort(unsorted_links_,
+                      [](const auto& a, const auto& b) { return a[1] != b[1] ? a[1] < b[1] : a[2] < b[2]; });
     for (const auto& link : unsorted_links_) links_.add(link);
     for_each_inserter(&inserter::finish);
 

@@ -274,10 +274,10 @@ TEST_CASE_FIXTURE(Folder, "a locked file is an error, and loses nothing until th
 TEST_CASE_FIXTURE(Folder, "a full disk is an error of the next event, and leaves whole entries") {
     const Store log{file, {.buffer_bytes = 10'000, .most_bytes = 150'000}};
     engine detector{history::keep_events<Ack>(log)};
-    CHECK_SAYS(failure([&] {
-                   for (int i = 1; i <= 100'000; ++i) detector.push(Ack{{at(i), i}});
-               }),
-               "database or disk is full");
+    const auto fill = [&] {
+        for (int i = 1; i <= 100'000; ++i) detector.push(Ack{{at(i), i}});
+    };
+    CHECK_SAYS(failure(fill), "database or disk is full");
     CHECK_SAYS(failure([&] { log.flush(); }), "database or disk is full");
     const Shell other{file};
     CHECK(

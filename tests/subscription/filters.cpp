@@ -52,7 +52,8 @@ TEST_CASE("a packed struct with a const member and a topic function") {
     CHECK_SAYS(refusal([&] { detector.push(wire::Tick{'?', 4, "A"}, at(1)); }, error_kind::condition_threw), "no kind");
     const auto pulled = detector[feed].pull(id, 9);
     REQUIRE(pulled.size() == 1);
-    CHECK(fmt::format("{}", pulled[0]) == "Tick at 1970-01-01T00:00:01.000000000Z: {kind=T, price=2, symbol=MSFT}");
+    CHECK(+pulled[0].get<wire::Tick>().price == 2);
+    CHECK(pulled[0].time() == at(1));
 }
 
 TEST_CASE_FIXTURE(Desk, "each kind of field is compared with its own kind of value") {

@@ -72,10 +72,6 @@ TEST_CASE_FIXTURE(Desk, "a callback may pull the very match that it is being sho
 
 namespace {
 
-struct Watch {
-    double above = 0;
-};
-
 const auto watch = scenario<Watch>("watch", [](const Watch& p) {
                        if (p.above == 13) throw std::runtime_error{"unlucky"};
                        return rule("dear", order.where(order[field<&Order::price>] > p.above))
@@ -93,32 +89,30 @@ TEST_CASE_FIXTURE(Desk, "a subscriber gets an instance of a scenario for as long
     detector.push(std::vector<Ack>(2));
     CHECK(take() == "ended@0");
 
-    engine both{watch, hub};
-    const auto clients = both[hub];
-    const auto instances = both[watch];
+    detector.add(watch);
+    const auto instances = detector[watch];
     instances.create("own", {0});
-    const auto low = clients.subscribe(instance_of(watch, {10}), 10s, noting("low-"));
-    const auto high =
-        clients.subscribe(instance_of(watch, {20}), 20s, mailbox{.ranking = {by_priority("order.price")}});
-    CHECK_SAYS(refusal([&] { clients.subscribe(instance_of(watch, {-1}), 1s, noting()); }), "above");
-    CHECK_SAYS(refusal([&] { clients.subscribe(instance_of(watch, {13}), 1s, noting()); }), "unlucky");
-    CHECK_SAYS(refusal([&] { clients.subscribe(instance_of(watch), 1s, mailbox{.ranking = {by_priority("x")}}); }),
+    const auto low = desk.subscribe(instance_of(watch, {10}), 10s, noting("low-"));
+    const auto high = desk.subscribe(instance_of(watch, {20}), 20s, mailbox{.ranking = {by_priority("order.price")}});
+    CHECK_SAYS(refusal([&] { desk.subscribe(instance_of(watch, {-1}), 1s, noting()); }), "above");
+    CHECK_SAYS(refusal([&] { desk.subscribe(instance_of(watch, {13}), 1s, noting()); }), "unlucky");
+    CHECK_SAYS(refusal([&] { desk.subscribe(instance_of(watch), 1s, mailbox{.ranking = {by_priority("x")}}); }),
                "no field \"x\"");
-    CHECK(instances.names() == std::vector<std::string>{"own", "hub/1", "hub/2"});
-    CHECK(clients.subscriptions() == std::vector{low, high});
+    CHECK(instances.names() == std::vector<std::string>{"own", "hub/4", "hub/5"});
+    CHECK(desk.subscriptions() == std::vector{low, high});
 
-    both.push(std::vector<Order>{{{at(0), 1}, "", 5}, {{at(0), 2}, "", 25}, {{at(0), 3}, "", 30}});
-    instances.edit(clients.status(low).instance, {1});
-    both.push(std::vector<Order>{{{at(9), 4}, "", 5}, {{at(10), 5}, "", 5}});
+    detector.push(std::vector<Order>{{{at(0), 1}, "", 5}, {{at(0), 2}, "", 25}, {{at(0), 3}, "", 30}});
+    instances.edit(desk.status(low).instance, {1});
+    detector.push(std::vector<Order>{{{at(9), 4}, "", 5}, {{at(10), 5}, "", 5}});
     CHECK(take() == "low-dear:2 low-dear:3 low-dear:4 low-expired@10");
-    CHECK(instances.names() == std::vector<std::string>{"own", "hub/2"});
-    CHECK(clients.pull(high)->key() == "3");
-    CHECK(clients.pull(high)->instance() == "hub/2");
+    CHECK(instances.names() == std::vector<std::string>{"own", "hub/5"});
+    CHECK(desk.pull(high)->key() == "3");
+    CHECK(desk.pull(high)->instance() == "hub/5");
 
-    instances.remove("hub/2");
-    CHECK(clients.status(high).instance.empty());
-    clients.unsubscribe(clients.subscribe(instance_of(watch), 1s, noting()));
-    both.advance_to(at(30));
+    instances.remove("hub/5");
+    CHECK(desk.status(high).instance.empty());
+    desk.unsubscribe(desk.subscribe(instance_of(watch), 1s, noting()));
+    detector.advance_to(at(30));
     CHECK(instances.size() == 1);
 }
 

@@ -29,8 +29,12 @@ inline std::string word_for(const Notice& n) {
 
 using Callback = std::function<void(const Notice&)>;
 
+struct Watch {
+    double above = 0;
+};
+
 struct Desk {
-    any_engine<Order, Iceberg, Ack> detector{hub};
+    any_engine<Order, Iceberg, Ack, instance_command<Watch>> detector{hub};
     Hub::handle desk = detector[hub];
     std::string heard;
 

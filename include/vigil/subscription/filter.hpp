@@ -129,6 +129,7 @@ template <std::ranges::input_range Values = std::initializer_list<filter_value>>
     requires(!std::convertible_to<const Values&, std::string_view>)
 [[nodiscard]] filter one_of(const std::string& field, const Values& values) {
     std::vector<filter::alternative> each_value;
+    if constexpr (std::ranges::sized_range<const Values>) each_value.reserve(std::ranges::size(values));
     for (const auto& value : values) each_value.push_back({{field, detail::pubsub::relation::equal, value}});
     return filter{std::move(each_value)};
 }

@@ -35,7 +35,7 @@ public:
 
     // Creates an instance, whose matches the subscriber gets, and which is removed when the subscription is over.
     template <class Scenario, class Delivery>
-    subscription_id subscribe(instance_interest<Scenario> wanted, const lease& given, Delivery delivery) const {
+    subscription_id subscribe(const instance_interest<Scenario>& wanted, const lease& given, Delivery delivery) const {
         static_assert(detail::pubsub::has_action<typename Scenario::parts, detail::pubsub::publish_action<Events...>>,
                       "no rule of this scenario publishes to this broker: add with_action(publish_to(broker)) to one.");
         std::vector<rank_criterion> ranking = ranking_of(delivery);

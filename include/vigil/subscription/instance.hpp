@@ -6,7 +6,7 @@
 #include <vector>
 #include <vigil/rule/rule.hpp>
 #include <vigil/scenario/command.hpp>
-#include <vigil/subscription/register.hpp>
+#include <vigil/subscription/book.hpp>
 
 namespace vigil {
 namespace detail::pubsub {

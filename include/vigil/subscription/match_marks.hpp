@@ -13,7 +13,7 @@
 namespace vigil::detail::pubsub {
 
 inline std::uint64_t fingerprint(const schema& type, const void* event) {
-    std::uint64_t code = code_of(&type);
+    std::uint64_t code = reinterpret_cast<std::uintptr_t>(&type);
     for (const field_info& field : type.fields) {
         const content found = field.read(event);
         const std::uint64_t own = field.kind == field_kind::text ? code_of(found.text()) : found.number;

@@ -16,8 +16,8 @@
 #include <utility>
 #include <vector>
 #include <vigil/engine/part.hpp>
+#include <vigil/subscription/book.hpp>
 #include <vigil/subscription/match_marks.hpp>
-#include <vigil/subscription/register.hpp>
 
 namespace vigil::detail::pubsub {
 
@@ -26,41 +26,39 @@ public:
     post_office(const post_office&) = delete;
     post_office& operator=(const post_office&) = delete;
 
-    const std::string& name() const { return space_.name; }
-    timestamp next_due() const { return register_.next_due(); }
+    const std::string& name() const { return space.name; }
+    timestamp next_due() const { return book.next_due(); }
     void silence() { silenced_ = true; }
-    std::size_t keys(timestamp) const { return register_.active(); }
-    std::span<const source* const> sources() const { return register_.sources(); }
-    std::vector<recipient> all_active() const { return register_.all_active(); }
+    std::size_t keys(timestamp) const { return book.active(); }
+    std::span<const source* const> sources() const { return book.sources(); }
+    std::vector<recipient> all_active() const { return book.all_active(); }
 
     void tidy(timestamp now) {
         if (calling_ != 0) return;
         ++calling_;  // a callback's destructor may call back too
-        while (subscription* const oldest = register_.longest_over()) {
+        while (subscription* const oldest = book.longest_over()) {
             if (!is_forgotten(*oldest, now)) break;
             while (oldest->box && oldest->box->size() != 0) release(oldest->box->take());
-            register_.erase(*oldest);
+            book.erase(*oldest);
         }
         --calling_;
     }
 
     subscription* find(subscription_id id, timestamp now) const {
-        subscription* const found = register_.find_any(id);
+        subscription* const found = book.find_any(id);
         return found != nullptr && !is_forgotten(*found, now) ? found : nullptr;
     }
 
     subscription& open(selection wanted, const lease& given, engine_core& core) {
-        subscription& added = register_.open(std::move(wanted));
-        register_.set_lease(added, given, core);
+        subscription& added = book.open(std::move(wanted));
+        book.set_lease(added, given, core);
         return added;
     }
 
     void give_mailbox(subscription& to, mailbox wanted) {
-        to.box = std::make_unique<notice_queue>(std::move(wanted), space_.pool);
+        to.box = std::make_unique<notice_queue>(std::move(wanted), space.pool);
     }
-    void renew(subscription& leased, const lease& given, engine_core& core) {
-        register_.set_lease(leased, given, core);
-    }
+    void renew(subscription& leased, const lease& given, engine_core& core) { book.set_lease(leased, given, core); }
 
     void end(subscription& ended, subscription_state how, std::string reason, engine_core& core) {
         close(ended, how, core);
@@ -72,7 +70,7 @@ public:
 
     void unsubscribe(subscription& dropped, engine_core& core) {
         if (dropped.state == subscription_state::active) close(dropped, subscription_state::ended, core);
-        register_.forget(dropped);
+        book.forget(dropped);
         unsettled_ = true;
     }
 
@@ -88,7 +86,7 @@ public:
     std::shared_ptr<const subscription_id> owner_of_instance(std::string_view instance) const {
         std::uint64_t number = 0;
         std::from_chars(instance.data() + (instance.rfind('/') + 1), instance.data() + instance.size(), number);
-        const subscription* const owner = register_.find_any(subscription_id{number});
+        const subscription* const owner = book.find_any(subscription_id{number});
         if (owner == nullptr || !owner->instance || owner->instance->name != instance) return nullptr;
         std::shared_ptr<const subscription_id> token = owner->instance->rules.lock();
         if (!token) owner->instance->rules = token = std::make_shared<const subscription_id>(owner->id);
@@ -112,13 +110,13 @@ public:
 
     VIGIL_INLINE void release(held_notice& held) {
         if (--held.holders != 0) return;
-        marks_.forget(held);
+        marks.forget(held);
         discard(held);
     }
 
 protected:
     post_office(std::string name, std::chrono::nanoseconds memory, const lodging& home)
-        : space_(std::move(name), home), memory_(memory) {}
+        : space(std::move(name), home), memory_(memory) {}
     ~post_office() = default;
 
     virtual void discard(held_notice& held) = 0;
@@ -131,18 +129,18 @@ protected:
 
     void expire_leases(engine_core& core) {
         if (next_due() > core.now) return;
-        register_.for_each_due(core.now, [&](subscription& due) { add_recipient(due); });
+        book.for_each_due(core.now, [&](subscription& due) { add_recipient(due); });
         put_in_order(0);
-        for (const recipient& each : recipients_) end(*each.to, subscription_state::expired, {}, core);
-        recipients_.clear();
+        for (const recipient& each : recipients) end(*each.to, subscription_state::expired, {}, core);
+        recipients.clear();
         settle(core);
     }
 
-    VIGIL_INLINE void add_recipient(subscription& to) { recipients_.append(space_.pool, recipient{to.id, &to}); }
+    VIGIL_INLINE void add_recipient(subscription& to) { recipients.append(space.pool, recipient{to.id, &to}); }
 
     // Lists them after those of any delivery that is under way, and returns where they start.
     VIGIL_INLINE std::uint32_t list_recipients(const channel& of, const subject& tested) {
-        const std::uint32_t first = recipients_.size();
+        const std::uint32_t first = recipients.size();
         of.index.for_each_passed(
             tested, [&](filter_index::entry& each) VIGIL_INLINED { add_recipient(*static_cast<filing&>(each).owner); });
         return first;
@@ -151,10 +149,10 @@ protected:
     // `address` gives the notice for a subscriber's callback. `hold` stores it, when a mailbox first needs that.
     VIGIL_INLINE void deliver(std::uint32_t first, const source& from, const subject& contents, engine_core& core,
                               const auto& address, const auto& hold) {
-        if (recipients_.size() - first > 1) put_in_order(first);
+        if (recipients.size() - first > 1) put_in_order(first);
         held_notice* held = nullptr;
-        for (std::uint32_t i = first; i < recipients_.size(); ++i) {
-            subscription& to = *recipients_[i].to;
+        for (std::uint32_t i = first; i < recipients.size(); ++i) {
+            subscription& to = *recipients[i].to;
             if (to.due <= core.now) continue;  // it is over, or is about to hear that it has expired
             ++to.notices;
             if (!to.box) {
@@ -166,24 +164,24 @@ protected:
                 to.box->full() ? overflow(to, {*held, contents, from}, core) : to.box->add({*held, contents, from});
             });
         }
-        recipients_.truncate(first);
+        recipients.truncate(first);
         if (held != nullptr) release(*held);
     }
 
     // A match's callbacks run inside those of its rule, so this leaves the engine as busy as it found it.
     VIGIL_INLINE void call(engine_core& core, const auto& callback) {
         if (silenced_) return;
-        const std::string* const outer = std::exchange(core.acting, &space_.name);
+        const std::string* const outer = std::exchange(core.acting, &space.name);
         ++calling_;
-        attempt_to(callback, [&] { core.note_exception(error_kind::callback_threw, space_.name); });
+        attempt_to(callback, [&] { core.note_exception(error_kind::callback_threw, space.name); });
         --calling_;
         core.acting = outer;
     }
 
-    workspace space_;  // first, because everything else draws on its pool
-    subscription_register register_{space_.pool};
-    match_marks marks_;
-    buffer<recipient> recipients_;
+    workspace space;  // first, because everything else draws on its pool
+    subscription_book book{space.pool};
+    match_marks marks;
+    buffer<recipient> recipients;
 
 private:
     bool is_forgotten(const subscription& each, timestamp now) const {
@@ -193,16 +191,16 @@ private:
 
     // Oldest subscription first, and once each however many of its alternatives passed.
     void put_in_order(std::uint32_t first) {
-        recipient* const start = recipients_.begin() + first;
+        recipient* const start = recipients.begin() + first;
         const auto is_before = [](const recipient& a, const recipient& b) { return a.id < b.id; };
-        if (std::adjacent_find(start, recipients_.end(), std::not_fn(is_before)) == recipients_.end()) return;
-        std::sort(start, recipients_.end(), is_before);
-        recipients_.truncate(static_cast<std::uint32_t>(std::unique(start, recipients_.end(), std::not_fn(is_before)) -
-                                                        recipients_.begin()));
+        if (std::adjacent_find(start, recipients.end(), std::not_fn(is_before)) == recipients.end()) return;
+        std::sort(start, recipients.end(), is_before);
+        recipients.truncate(static_cast<std::uint32_t>(std::unique(start, recipients.end(), std::not_fn(is_before)) -
+                                                       recipients.begin()));
     }
 
     void close(subscription& closed, subscription_state how, engine_core& core) {
-        register_.close(closed, how, core.now);
+        book.close(closed, how, core.now);
         const std::unique_ptr<leased_instance> own = std::move(closed.instance);
         if (own && (own->has_started ? !own->rules.expired() : !core.waiting.empty())) own->ask_to_remove(*own, core);
     }
@@ -213,7 +211,7 @@ private:
 
     [[gnu::noinline]] void end_those_without_instances(engine_core& core) {
         for (const subscription_id id : std::exchange(awaiting_, {})) {
-            subscription* const owner = register_.find_any(id);
+            subscription* const owner = book.find_any(id);
             std::string problem = owner != nullptr && owner->instance ? problem_with_instance(*owner->instance) : "";
             if (!problem.empty()) end(*owner, subscription_state::ended, std::move(problem), core);
         }

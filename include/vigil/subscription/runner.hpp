@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -49,11 +50,11 @@ struct noticeboard {
 
     broker_runner<Events...>* runner = nullptr;
     std::vector<source> rules;
-    key_table<std::tuple<std::string, const void*>, numbered> numbers;
+    key_table<std::tuple<std::string, std::uintptr_t>, numbered> numbers;
 
     // The instances of a scenario have many rules of one name and shape, and these are one source.
     std::size_t number_of(const std::string& rule, const std::vector<step_info>& steps) {
-        auto& found = numbers.find_or_insert({{rule, &steps}});
+        auto& found = numbers.find_or_insert({{rule, reinterpret_cast<std::uintptr_t>(&steps)}});
         if (numbers.size() > rules.size()) {
             found.number = sizeof...(Events) + rules.size();
             rules.emplace_back(rule, schema_of<published_facts>(), steps);
@@ -84,7 +85,7 @@ public:
         if (board_ != nullptr && board_->runner == this) board_->runner = nullptr;
     }
 
-    void add_source(source added) { register_.add_source(std::move(added)); }
+    void add_source(source added) { book.add_source(std::move(added)); }
 
     void on_join(engine_core& core) {
         board_ = &core.listed.shared<noticeboard<Events...>>(name());
@@ -104,15 +105,15 @@ public:
 
     template <class Event>
     VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
-        const channel& own = register_.channel_at(index_in<events, Event>);
+        const channel& own = book.channel_at(index_in<events, Event>);
         if (!own.index.empty()) offer(event, own, core);
-        marks_.expect_none();
+        marks.expect_none();
         check_instances(core);
     }
 
     void publish(const auto& match, const publication& how, engine_core& core) {
         mark_events_of(match, core.now);
-        const channel& own = register_.channel_at(how.number);
+        const channel& own = book.channel_at(how.number);
         if (own.index.empty() && !how.owner) return;
 
         facts_.take_from(match);
@@ -123,8 +124,8 @@ public:
             [&](auto, const auto& bound, bool) { parts[++part] = bound.empty() ? nullptr : &bound.back(); });
         const subject tested{parts.data(), how.topic.empty() ? match.rule_name() : how.topic};
         const std::uint32_t first = list_recipients(own, tested);
-        if (subscription* const owner = how.owner ? register_.find_any(*how.owner) : nullptr) add_recipient(*owner);
-        if (recipients_.size() == first) return;
+        if (subscription* const owner = how.owner ? book.find_any(*how.owner) : nullptr) add_recipient(*owner);
+        if (recipients.size() == first) return;
 
         held& made = shelf_.create(core.now);
         core.guard(name(), [&] {
@@ -134,7 +135,7 @@ public:
                 [&](subscription_id id) { return made.contents.envelope_.to = id, &made.contents; },
                 [&]() -> held_notice& { return ++made.holders, made; });
         });
-        recipients_.truncate(first);
+        recipients.truncate(first);
         release(made);
         settle(core);
     }
@@ -157,14 +158,14 @@ public:
     }
 
     void list_statistics(timestamp now, std::vector<rule_statistics>& list) const {
-        list.push_back({name(), 0, keys(now),
-                        sizeof(*this) + space_.bytes() + register_.bytes() + marks_.bytes() + shelf_.bytes()});
+        list.push_back(
+            {name(), 0, keys(now), sizeof(*this) + space.bytes() + book.bytes() + marks.bytes() + shelf_.bytes()});
     }
 
 private:
     void start(engine_core& core) {
         started_ = true;
-        register_.start_leases(core);
+        book.start_leases(core);
         for (const auto& starter : std::exchange(starters_, {})) call(core, [&] { starter({*this, core}); });
         settle(core);
     }
@@ -185,9 +186,8 @@ private:
         with_topic(event, core, name(), [&](std::string_view topic) VIGIL_INLINED {
             const subject tested{&whole, topic};
             const std::uint32_t first = list_recipients(own, tested);
-            if (recipients_.size() == first) return;
-            const bool matched =
-                marks_.expects_any(core.now) && marks_.expects(fingerprint(schema_of<Event>(), &event));
+            if (recipients.size() == first) return;
+            const bool matched = marks.expects_any(core.now) && marks.expects(fingerprint(schema_of<Event>(), &event));
             lent_.contents().time = core.now;
             lent_.contents().event.lend(event);
             lent_.envelope_.in_match = matched;
@@ -204,17 +204,17 @@ private:
         held& made = shelf_.create(now);
         made.contents.contents().event.own(event);
         made.in_match = matched;
-        if (!matched && !board_->rules.empty()) marks_.watch(made, fingerprint(schema_of<Event>(), &event));
+        if (!matched && !board_->rules.empty()) marks.watch(made, fingerprint(schema_of<Event>(), &event));
         return made;
     }
 
     void mark_events_of(const auto& match, timestamp now) {
         match.for_each_step([&]<class Event>(auto, std::span<const Event> bound, bool) {
-            if (bound.empty() || (!marks_.watches_any() && register_.channel_at(index_in<events, Event>).index.empty()))
+            if (bound.empty() || (!marks.watches_any() && book.channel_at(index_in<events, Event>).index.empty()))
                 return;
             std::uint64_t code = 0;
-            for (const Event& event : bound) marks_.mark(code = fingerprint(schema_of<Event>(), &event));
-            marks_.expect(code, now);
+            for (const Event& event : bound) marks.mark(code = fingerprint(schema_of<Event>(), &event));
+            marks.expect(code, now);
         });
     }
 
@@ -223,7 +223,7 @@ private:
         if (spare_bodies_.empty()) spare_bodies_.emplace_back(match_body{});
         match_body& body = *(into.contents().match = std::move(spare_bodies_.back()));
         spare_bodies_.pop_back();
-        body.facts = facts_;
+        body.facts = static_cast<const match_facts&>(facts_);
         body.steps.resize(size_of<typename std::remove_cvref_t<decltype(match)>::bindings>);
         std::size_t step = 0;
         match.for_each_step([&]<class Event>(std::string_view step_name, std::span<const Event> bound, bool) {

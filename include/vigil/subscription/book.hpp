@@ -67,11 +67,11 @@ struct channel {
     filter_index index{};
 };
 
-class subscription_register {
+class subscription_book {
     using table = key_table<subscription_id, subscription>;
 
 public:
-    explicit subscription_register(block_pool& pool) : pool_(pool) {}
+    explicit subscription_book(block_pool& pool) : pool_(pool) {}
 
     std::size_t active() const { return active_; }
     std::span<const source* const> sources() const { return sources_; }
