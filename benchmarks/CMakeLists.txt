@@ -12,6 +12,7 @@ vigil_add_program(vigil_bench race.cpp LINK vigil_yardstick)
 vigil_add_benchmark(agents agents.cpp)
 vigil_add_benchmark(any any_engine.cpp LINK vigil_yardstick)
 vigil_add_benchmark(subscriptions subscriptions/main.cpp LINK vigil::history SQLite::SQLite3)
+vigil_add_benchmark(lifecycle lifecycle.cpp)
 vigil_add_benchmark(scenarios scenarios.cpp)
 vigil_add_benchmark(scaling scaling/aggregates.cpp scaling/memory.cpp scaling/operators.cpp
     LINK benchmark::benchmark_main)
