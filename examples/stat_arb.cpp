@@ -31,14 +31,14 @@ void run_desk() {
     detector.push(std::span{ticks}.first(20'000));
     show_books("half way", desk);
 
-    // The desk asks more of the pairs that are losing, and gives one up.
+    // The desk asks more of the pairs that earn least, and gives one up.
     int edited = 0;
     for (const std::string& name : desk.names()) {
-        if (desk.state(name).profit >= 0) continue;
+        if (desk.state(name).profit >= 2) continue;
         desk.edit(name, record::from_json(R"({"entry": 0.006, "patience": "1min"})", desk.parameters(name)));
         ++edited;
     }
-    fmt::print("edited {} that were losing\n", edited);
+    fmt::print("edited {} that had made less than $2\n", edited);
     desk.remove("S0A/S0B");
     try {
         desk.edit("S0A/S0C", record::from_json(R"({"window": "1s"})", desk.parameters("S0A/S0C")));

@@ -14,10 +14,10 @@ struct seniority {
 // A rule's passes over its keys at an instant, a broadcast or its end, in the order in which it makes them.
 enum class sweep : std::uint8_t {
     none,
+    emptied,
     attempts,
     watches,
     reports,
-    emptied,
     ended,
     all_attempts,
     all_reports,

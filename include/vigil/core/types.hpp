@@ -28,6 +28,8 @@ struct nothing {
     bool operator==(const nothing&) const = default;
 };
 
+inline constexpr auto ignore = [](const auto&...) {};
+
 template <bool Present, class T>
 using only_if = std::conditional_t<Present, T, nothing<T>>;
 

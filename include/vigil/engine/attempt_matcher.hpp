@@ -67,15 +67,16 @@ public:
     VIGIL_INLINE void on_instant(engine_core& core) {
         candidates<attempt> found{crowd_};
         store_.find_due(core.now, found);
-        if constexpr (rule_plan::watches_views) {
-            running_.watches.for_each_changed([&](coded<key> owner) VIGIL_INLINED {
+        if constexpr (listener_bits<instant> != 0) {
+            running_.for_each_changed([&](coded<key> owner, const auto&) VIGIL_INLINED {
                 store_.find_waiting(instant{}, everything, store_.partitions().find(owner), &owner,
                                     {running_, core, nullptr}, found);
             });
         }
         advance_across_keys(instant{}, everything, found, core);
         if constexpr (opener_bits<instant> != 0) {
-            running_.watches.sweep_changed(sweep::watches, core.shard, [&](coded<key> owner) VIGIL_INLINED {
+            running_.for_each_changed([&](coded<key> owner, const auto& rank) VIGIL_INLINED {
+                rank.attend(sweep::watches, core.shard);
                 advance(instant{}, everything, owner, &store_.partitions().find(owner), candidates<attempt>{crowd_},
                         core);
             });

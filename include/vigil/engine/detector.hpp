@@ -16,7 +16,7 @@ class detector : public runner_base {
     using key = typename keying_of<Rule>::key;
     using shared = typename Rule::pattern_type::shared;
 
-    static constexpr bool watches_views = rule_plan::watches_views;
+    static constexpr bool times_views = rule_plan::times_views;
     static constexpr bool watches_changes = rule_plan::watches_changes;
     static constexpr bool has_lifecycle = rule_plan::has_lifecycle;
     static constexpr bool hears_reports = rule_plan::hears_reports;
@@ -45,7 +45,7 @@ public:
         let_go(core.now);
         if constexpr (has_lifecycle) {
             running_.life.admits(event, *this, core) ? detect(event, core) : running_.views.take_in_tables(event, core);
-            running_.life.settle(*this, core);
+            if constexpr (rule_plan::template may_end_on<Event>) running_.life.settle(*this, core);
         } else {
             detect(event, core);
         }
@@ -55,14 +55,14 @@ public:
     VIGIL_INLINE void pass_by(const auto& event, engine_core& core) {
         let_go(core.now);
         running_.views.take_in_tables(event, core);
-        if constexpr (watches_views) core.wake_by(running_.views.next_due());
+        if constexpr (times_views) core.wake_by(running_.views.next_due());
     }
     void forget(coded<key> owner) { running_.forget(owner); }
 
     template <class Event>
     void load(const Event& event, engine_core& core) {
         running_.views.load(event, core, note_change());
-        if constexpr (watches_views) {
+        if constexpr (watches_changes) {
             running_.evaluate_watches(core);
             running_.watches.forget_changes();
         }
@@ -72,19 +72,23 @@ public:
         if (next_due() > core.now) return;
         running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_instant(core.now); });
         let_go(core.now);
-        if constexpr (watches_views) running_.views.expire(core.now, note_change());
+        if constexpr (times_views) {
+            running_.views.expire(core.now, note_change(), [&]([[maybe_unused]] const auto&... emptied) VIGIL_INLINED {
+                if constexpr (has_lifecycle) running_.life.on_emptied(emptied..., core);
+            });
+        }
         if constexpr (watches_changes) running_.evaluate_watches(core);
         with_matcher([&](auto& matcher) VIGIL_INLINED { matcher.on_instant(core); });
         if constexpr (hears_reports) running_.reports.on_instant(core);
         if constexpr (has_lifecycle) running_.life.on_instant(core);
-        if constexpr (watches_views) running_.watches.forget_changes();
+        if constexpr (watches_changes) running_.watches.forget_changes();
         if constexpr (has_lifecycle) running_.life.settle(*this, core);
-        if constexpr (watches_views) running_.views.discard_closed();
+        if constexpr (times_views) running_.views.discard_closed();
     }
 
     VIGIL_INLINE timestamp next_due() {
         timestamp due = with_matcher([](auto& matcher) VIGIL_INLINED { return matcher.next_due(); });
-        if constexpr (watches_views) due = sooner(due, running_.views.next_due());
+        if constexpr (times_views) due = sooner(due, running_.views.next_due());
         if constexpr (hears_reports) due = sooner(due, running_.reports.next_due());
         if constexpr (has_lifecycle) due = sooner(due, running_.life.next_due());
         return due;
@@ -191,13 +195,16 @@ public:
 private:
     template <class Event>
     VIGIL_INLINE void detect(const Event& event, engine_core& core) {
-        running_.views.template take<false>(event, core, note_change<watches_changes>());
+        running_.views.template take<false>(event, core, note_change());
         if constexpr (watches_changes) running_.evaluate_watches(core);
         running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_event(event, running_, attempts_, core); });
         if constexpr (has<typename rule_plan::pattern_events, Event>) match(event, core);
-        running_.views.template take<true>(event, core, [](coded<key>) {});
+        running_.views.template take<true>(event, core, ignore);
         if constexpr (watches_changes) running_.watches.forget_changes();
-        if constexpr (watches_views) core.wake_by(running_.views.next_due());
+        if constexpr (times_views) {
+            if (running_.views.next_due() < core.quiet_until) [[unlikely]]
+                core.wake_by(running_.views.next_due());
+        }
     }
 
     template <class Event>
@@ -215,18 +222,17 @@ private:
 
     [[gnu::noinline]] void match_unshared(const auto& event, engine_core& core) { attempts_.on_event(event, core); }
 
-    // Unless a step waits on them, views need no timer: they let events go just before they could be read.
+    // Unless something waits on them, views need no timer: they let events go just before they could be read.
     VIGIL_INLINE void let_go([[maybe_unused]] timestamp now) {
-        if constexpr (!watches_views) {
-            running_.views.expire(now, note_change());
+        if constexpr (!times_views) {
+            running_.views.expire(now, ignore, ignore);
             running_.views.discard_closed();
         }
     }
 
-    template <bool Wanted = watches_views>
     VIGIL_INLINE auto note_change() {
         return [&]([[maybe_unused]] coded<key> owner, [[maybe_unused]] const auto&... rank) VIGIL_INLINED {
-            if constexpr (Wanted) running_.watches.touch(owner, rank...);
+            if constexpr (watches_changes) running_.watches.touch(owner, rank...);
         };
     }
 

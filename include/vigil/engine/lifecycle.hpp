@@ -50,7 +50,7 @@ public:
         if constexpr (has_hours) {
             if (!hours_.is_on(running_, core)) return false;
         }
-        constexpr bool may_end = has<flat_map<typename rule_plan::enders, as_input>, Event>;
+        constexpr bool may_end = rule_plan::template is_ender<Event>;
         if constexpr (!has<typename rule_plan::keyed_events, Event>) {
             if (may_end && fits<end_on_action>(event, core)) ending_all_ = end_cause::end_event;
             return true;
@@ -81,8 +81,18 @@ public:
         return found != nullptr && found->ending == end_cause::enough_matches;
     }
 
+    template <class View>
+    VIGIL_INLINE void on_emptied(const View& view, coded<key> owner, const auto& rank, engine_core& core) {
+        hana::for_each(running_.rule.actions, [&]<class Action>([[maybe_unused]] const Action& action) VIGIL_INLINED {
+            if constexpr (std::is_same_v<Action, emptied_action<View>>) {
+                if (!action.view.same_as(view)) return;
+                rank.attend(sweep::emptied, core.shard);
+                mark(record_for(owner, core), end_cause::view_emptied);
+            }
+        });
+    }
+
     void on_instant(engine_core& core) {
-        hana::for_each(running_.rule.actions, [&](const auto& action) { mark_emptied(action, core); });
         instances_.for_each_due(core.now, [&](row& aged) { mark(aged, end_cause::time_up); });
         if constexpr (has_hours) ending_all_ = hours_.on_instant(running_, core);
     }
@@ -165,16 +175,6 @@ private:
         row& found = instances_.find_or_add(owner);
         found.rank_among_shards.stamp(core.shard);
         return found;
-    }
-
-    template <class Action>
-    void mark_emptied([[maybe_unused]] const Action& action, [[maybe_unused]] engine_core& core) {
-        if constexpr (Action::watches_views) {
-            running_.watches.sweep_changed(sweep::emptied, core.shard, [&](coded<key> owner) {
-                if (running_.watches.has_turned_true(&action.condition, owner.key))
-                    mark(record_for(owner, core), end_cause::view_emptied);
-            });
-        }
     }
 
     // A last match is the cause, whatever else happens with it.

@@ -40,7 +40,6 @@ template <class Placed>
 using splitters_of = types_if<Placed::node::splits, Placed>;
 template <class Placed>
 using watchers_of = types_if<Placed::node::watches_views, Placed>;
-
 template <class Placed>
 using change_watchers_of = types_if<!requires { Placed::node::watches_only_closes; }, Placed>;
 template <class Placed>
@@ -101,9 +100,9 @@ struct plan : Asked {
 
     static constexpr std::size_t timers = size_of<flat_map<nodes, timers_of>>;
     static constexpr bool splits = size_of<flat_map<nodes, splitters_of>> != 0;
-    static constexpr bool watches_views = size_of<watchers> + size_of<typename Asked::watched_by_actions> != 0;
-    static constexpr bool watches_changes =
-        size_of<flat_map<watchers, change_watchers_of>> + size_of<typename Asked::watched_by_actions> != 0;
+    static constexpr bool watches_views = size_of<watchers> != 0;
+    static constexpr bool watches_changes = size_of<flat_map<watchers, change_watchers_of>> != 0;  // not only closes
+    static constexpr bool times_views = watches_views || size_of<typename Asked::watched_by_actions> != 0;
     static constexpr bool can_wait = size_of<listeners> != 0 || timers != 0;
 
     // A view that the rule watches, or empties, cannot be another's too.
@@ -141,6 +140,11 @@ struct plan : Asked {
     // Those that start an instance by themselves, when no start_on says otherwise.
     using own_events = joined<flat_map<pattern_events, if_keyed>, flat_map<view_reads, keyed_view_events>>;
     using keyed_events = distinct<joined<own_events, flat_map<lifecycle_events, if_keyed>>>;
+
+    template <class Event>
+    static constexpr bool is_ender = has<flat_map<typename Asked::enders, as_input>, Event>;
+    template <class Event>
+    static constexpr bool may_end_on = is_ender<Event> || Asked::has_match_quota;
 
     // Two steps of one type may hold different thresholds, so only a step that is unique is tested ahead or indexed.
     template <class Step>

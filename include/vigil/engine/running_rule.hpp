@@ -73,9 +73,9 @@ struct running_rule {
     Rule rule;
     keying_of<Rule> keys;
     view_set<typename rule_plan::view_reads, keying_of<Rule>, rule_plan::view_tenure,
-             is_spread<Rule> && rule_plan::watches_views>
+             is_spread<Rule> && rule_plan::times_views>
         views;
-    [[no_unique_address]] only_if<rule_plan::watches_views, watch_list<key, is_spread<Rule>>> watches;
+    [[no_unique_address]] only_if<rule_plan::watches_changes, watch_list<key, is_spread<Rule>>> watches;
     [[no_unique_address]] only_if<rule_plan::cools_down, cooling_keys<key>> cooling;
     [[no_unique_address]] if_used<rule_plan::hears_reports, report_desk<Rule>> reports{*this};
     [[no_unique_address]] if_used<rule_plan::has_lifecycle, lifecycle<Rule>> life{*this};
@@ -83,7 +83,7 @@ struct running_rule {
 
     running_rule(Rule&& given, const lodging& home) : space(given.name, home), rule(std::move(given)) {
         for_each_view_read([&](const auto& read) { views.include(read, space); });
-        if constexpr (rule_plan::watches_views)
+        if constexpr (rule_plan::watches_changes)
             for_each_turning([&](const auto& condition) { watches.add_condition(&condition); });
     }
 
@@ -99,7 +99,7 @@ struct running_rule {
             }
         });
         views.retune([&](const auto& visit) { for_each_view_read(visit); }, space);
-        if constexpr (rule_plan::watches_views) {
+        if constexpr (rule_plan::watches_changes) {
             watches.doubt_all();
             evaluate_watches(core);
             watches.forget_changes();
@@ -129,7 +129,7 @@ struct running_rule {
 
     // Calls `visit` with each part that holds something by the rule's key, attempts and views apart.
     void for_each_ledger([[maybe_unused]] const auto& visit) {
-        if constexpr (rule_plan::watches_views) visit(watches);
+        if constexpr (rule_plan::watches_changes) visit(watches);
         if constexpr (rule_plan::cools_down) visit(cooling);
         if constexpr (rule_plan::hears_reports) visit(reports);
     }
@@ -167,6 +167,15 @@ struct running_rule {
             auto& action = hana::at_c<I>(rule.actions);
             if constexpr (std::remove_reference_t<decltype(action)>::observes != attention::none) call(action);
         });
+    }
+
+    // The keys whose attempts are to see an instant, whatever their timers say.
+    VIGIL_INLINE void for_each_changed(const auto& visit) {
+        if constexpr (rule_plan::watches_changes) {
+            watches.for_each_changed(visit);
+        } else {
+            views.for_each_closing(visit);
+        }
     }
 
     void evaluate_watches(engine_core& core) {
@@ -272,15 +281,12 @@ private:
         }
     }
 
-    // The conditions that open an attempt, or end an instance, when they turn true.
+    // The conditions that open an attempt when they turn true.
     void for_each_turning(const auto& visit) const {
         for_each_node(rule.root, [&]<class Node, class Place>(const Node& node, Place) {
             if constexpr (Node::watches_views && Place::is(role::may_open)) {
                 if constexpr (Node::opens_on_turning) visit(node.condition);
             }
-        });
-        hana::for_each(rule.actions, [&]<class Action>([[maybe_unused]] const Action& action) {
-            if constexpr (Action::watches_views) visit(action.condition);
         });
     }
 };

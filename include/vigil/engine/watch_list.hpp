@@ -49,15 +49,7 @@ public:
 
     // In the order of their first change.
     void for_each_changed(const auto& visit) const {
-        for (const auto* row : changed_) visit(table::coded_key_of(*row));
-    }
-
-    // The same, for a `visit` that may act.
-    void sweep_changed(sweep pass, shard_gate* shard, const auto& visit) const {
-        for (const auto* row : changed_) {
-            row->first_change.attend(pass, shard);
-            visit(table::coded_key_of(*row));
-        }
+        for (const auto* row : changed_) visit(table::coded_key_of(*row), row->first_change);
     }
 
     void forget_changes() {

@@ -60,18 +60,14 @@ struct lifespan_action : lifecycle_action<true> {
     std::string describe() const { return fmt::format(".end_after({})", lifespan.describe()); }
 };
 
-// `Condition` is that the view is empty, and the instance ends as it turns true.
-template <expression Condition>
+template <class View>
 struct emptied_action : lifecycle_action<false> {
     static constexpr bool watches_views = true;
 
-    Condition condition;
+    View view;
 
-    constexpr auto expressions() const { return hana::make_basic_tuple(condition); }
-
-    std::string describe() const {
-        return fmt::format(".end_when_empty({})", hana::at_c<0>(condition.operands).view.describe());
-    }
+    constexpr auto expressions() const { return hana::make_basic_tuple(view.count()); }  // so that the rule keeps it
+    std::string describe() const { return fmt::format(".end_when_empty({})", view.describe()); }
 };
 
 template <class Span>

@@ -113,7 +113,7 @@ struct [[nodiscard]] basic_rule {
     auto end_when_empty(const View& view) const {
         static_assert(View::window_type::timed && !View::is_earlier,
                       "only a view with last(d) or batch(d), and without earlier(), empties: give it one of those.");
-        emptied_action<decltype(view.count() == 0)> emptied{{}, view.count() == 0};
+        emptied_action<View> emptied{{}, view};
         validate_expressions(emptied, validator{name});
         return with_action(std::move(emptied));
     }

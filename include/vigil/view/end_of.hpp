@@ -32,7 +32,7 @@ struct end_of_pattern : pattern_base<end_of_pattern<Count>> {
     static outcome on_start(state&, const auto&) { return outcome::waiting(); }
 
     template <class Input, class Context>
-    outcome on_input(state&, const Input&, const Context& cx) const {
+    VIGIL_INLINE outcome on_input(state&, const Input&, const Context& cx) const {
         if (!is_instant<Input> || !cx.host.views().closes_for(size.view, cx.host.key())) return outcome::waiting();
         cx.host.show_closed_batches();
         return outcome::completion().binding(Context::opening);

@@ -87,9 +87,9 @@ class view_lease {
         void take(const void* given, const char* event_type, bool loading, engine_core& core) override {
             if (event_type != &type_token<event> || (loading && View::window_type::timed)) return;
             fed = true;
-            store.expire(core.now, [](const auto&...) {});
+            store.expire(core.now, ignore);
             store.discard_closed();
-            store.take(*static_cast<const event*>(given), core, [](const auto&) {});
+            store.take(*static_cast<const event*>(given), core, ignore);
         }
 
         Store store;

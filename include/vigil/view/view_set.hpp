@@ -82,8 +82,7 @@ public:
     template <class Event>
     VIGIL_INLINE void take_in_tables(const Event& event, engine_core& core) {
         for_each_store([&]<class View>(View*, [[maybe_unused]] auto& store) VIGIL_INLINED {
-            if constexpr (!keyed<View> && has<typename View::events, Event>)
-                store.take(event, core, [](const auto&) {});
+            if constexpr (!keyed<View> && has<typename View::events, Event>) store.take(event, core, ignore);
         });
     }
 
@@ -107,16 +106,32 @@ public:
         });
     }
 
-    VIGIL_INLINE void expire(timestamp now, const auto& changed) {
+    // `emptied` hears of each view and key whose last event leaves. Both hear where that comes among other shards'
+    // work.
+    VIGIL_INLINE void expire(timestamp now, const auto& changed, const auto& emptied) {
         std::uint32_t index = 0;
         for_each_store([&]<class View>(View*, auto& store) VIGIL_INLINED {
             if constexpr (View::window_type::timed) {
-                store.expire(now,
-                             [&]([[maybe_unused]] const auto& key, [[maybe_unused]] const auto& mark) VIGIL_INLINED {
-                                 if constexpr (keyed<View>) changed(key, mark.in_view(index));
-                             });
+                store.expire(now, [&]([[maybe_unused]] const auto& key, [[maybe_unused]] const auto& mark,
+                                      [[maybe_unused]] bool is_last) VIGIL_INLINED {
+                    if constexpr (keyed<View>) {
+                        changed(key, mark.in_view(index));
+                        if (is_last) emptied(store.view(), key, mark.in_view(index));
+                    }
+                });
                 ++index;
             }
+        });
+    }
+
+    // Visits each key of the rule that has a batch closing, once.
+    VIGIL_INLINE void for_each_closing(const auto& visit) {
+        std::uint32_t index = 0;
+        for_each_batch([&](auto& store) VIGIL_INLINED {
+            store.for_each_closing([&](coded<typename RuleKeying::key> key, const auto& mark) VIGIL_INLINED {
+                if (index == 0 || !closes_in_first(index, key.key)) visit(key, mark.in_view(index));
+            });
+            ++index;
         });
     }
 
@@ -160,7 +175,7 @@ public:
     }
 
     template <class View>
-    bool closes_for(const View& view, const typename RuleKeying::key& key) const {
+    VIGIL_INLINE bool closes_for(const View& view, const typename RuleKeying::key& key) const {
         return family_of<View>().get(view).closes_for(key);
     }
 
@@ -192,6 +207,18 @@ public:
     }
 
 private:
+    VIGIL_INLINE void for_each_batch(const auto& visit) {
+        for_each_store([&]<class View>(View*, [[maybe_unused]] auto& store) VIGIL_INLINED {
+            if constexpr (batched<typename View::window_type> && keyed<View>) visit(store);
+        });
+    }
+
+    bool closes_in_first(std::int64_t batches, const typename RuleKeying::key& key) {
+        bool found = false;
+        for_each_batch([&](const auto& store) { found = found || (batches-- > 0 && store.closes_for(key)); });
+        return found;
+    }
+
     template <class Keys, class Reading>
     static auto key_from_bound(const Keys& keys, const Reading& reading) {
         constexpr bool can_look_up = []<class... Bindings>(types<Bindings...>*) {

@@ -95,14 +95,13 @@ public:
         });
     }
 
+    // Calls leaving(key, mark, whether its row is left empty).
     // A batch that closes reads as empty from now on, but keeps its rows for end_of until discard_closed().
-    VIGIL_INLINE void expire(timestamp now, const auto& changed) {
+    VIGIL_INLINE void expire(timestamp now, const auto& leaving) {
         if (now < next_due_) return;
         if constexpr (by_time) {
-            constexpr std::uint32_t lookahead = 8;  // the rows of cold keys have left the cache by now
             for (; !departures_.empty() && departures_.front().due <= now; departures_.pop()) {
-                if (!std::is_empty_v<key> && departures_.size() > lookahead)
-                    __builtin_prefetch(&source_of(departures_[departures_.head() + lookahead]).size);
+                look_ahead_of(departures_.head());
                 row& source = source_of(departures_.front());
                 if constexpr (has_ghosts) {
                     if (source.ghosts != 0) {
@@ -110,17 +109,23 @@ public:
                         continue;
                     }
                 }
-                changed(table::coded_key_of(source), departures_.front().mark);
+                leaving(table::coded_key_of(source), departures_.front().mark, source.size == 1);
                 pop(source, departures_.front().values);
             }
             next_due_ = departures_.empty() ? never : departures_.front().due;
         } else if constexpr (by_batch) {
             closed_ = true;
             next_due_ = never;
-            for (auto at = departures_.head(); at != departures_.tail(); ++at) {
-                if (const row& source = source_of(departures_[at]); source.size != 0)
-                    changed(table::coded_key_of(source), departures_[at].mark);
-            }
+            for_each_closing([&](coded<key> owner, const auto& mark) VIGIL_INLINED { leaving(owner, mark, true); });
+        }
+    }
+
+    VIGIL_INLINE void for_each_closing(const auto& visit) {
+        if (!closed_) return;
+        for (auto at = departures_.head(); at != departures_.tail(); ++at) {
+            look_ahead_of(at);
+            last_taken_ = &source_of(departures_[at]);
+            if (last_taken_->size != 0) visit(table::coded_key_of(*last_taken_), departures_[at].mark);
         }
     }
 
@@ -138,7 +143,7 @@ public:
         rows_.for_each([](row& each) { forget(each); });
     }
 
-    bool closes_for(const key& owner) const { return closed_ && rows_.find({owner}).size != 0; }
+    VIGIL_INLINE bool closes_for(const key& owner) const { return closed_ && find({owner}).size != 0; }
 
     // Null stands for a row that cannot be looked up.
     template <class Column>
@@ -163,6 +168,13 @@ private:
         if constexpr (has_ghosts) target.ghosts = by_time ? target.ghosts + target.size : 1;
         if constexpr (by_length) remake(target.receipts);
         clear(target);
+    }
+
+    // The rows of cold keys have left the cache by the time that their events leave.
+    VIGIL_INLINE void look_ahead_of(typename ring<departure>::position at) const {
+        constexpr std::uint32_t lead = 8;
+        if (!std::is_empty_v<key> && departures_.tail() - at > lead)
+            __builtin_prefetch(&source_of(departures_[at + lead]).size);
     }
 
     VIGIL_INLINE row& source_of([[maybe_unused]] const departure& leaving) const {

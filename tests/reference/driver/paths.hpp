@@ -48,6 +48,6 @@ std::string paths_of(const Rule& rule) {
 
 // With one lane, a deadline that is sooner than the lane's first can only have gone to the heap.
 template <class Rule>
-inline constexpr bool has_one_timer_lane = inner::plan<Rule>::timers == 1 && !inner::plan<Rule>::watches_views;
+inline constexpr bool has_one_timer_lane = inner::plan<Rule>::timers == 1 && !inner::plan<Rule>::times_views;
 
 }  // namespace reference
