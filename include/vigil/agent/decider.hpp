@@ -38,7 +38,7 @@ public:
         static_assert(std::is_convertible_v<decltype(step()), next>,
                       "a step returns what to do next: give it the return type `next`, and return go_to(state), "
                       "finish(result) or fail(error).");
-        agents_.stop_waiting(one);
+        one.life->waiting = false;
         std::optional<next> decided;
         if (!running_.run("a step", id_of(one), core, [&] { decided.emplace(step()); })) [[unlikely]]
             return stop(one, agent_cause::error, core);
@@ -85,7 +85,7 @@ public:
                 if constexpr (std::is_void_v<decltype(step())>) {
                     running_.run("a step", id_of(one), core, step);
                 } else {
-                    agents_.set_deadline(one, later_by(core.now, running_.limits.grace), core);
+                    one.life->deadline = later_by(core.now, running_.limits.grace);
                     return follow(one, core, step);
                 }
             }

@@ -55,7 +55,7 @@ struct stage {
     stage() : state{} {}
     explicit stage(State&& entered) : state(std::move(entered)) {}
 
-    State state;
+    [[no_unique_address]] State state;
     [[no_unique_address]] Progress progress{};
 };
 

@@ -1,4 +1,4 @@
-// The agents of one kind, each filed under its id, its deadline and the time-out of its wait.
+// The agents of one kind, each filed under its id and the next time at which it must be woken.
 #pragma once
 
 #include <algorithm>
@@ -29,10 +29,8 @@ struct life {
 // `Durations` is about how many different time-outs there are.
 template <class Id, class Life, std::size_t Durations>
 class population {
-    struct for_deadline {};
-    struct for_timeout {};
-
-    struct place : tagged<for_deadline, timer_hook>, tagged<for_timeout, timer_hook> {
+    struct place : timer_hook {
+        bool at_deadline = false;  // which queue has the timer
         std::optional<Life> life;  // empty from its end until the input that ended it is finished
 
         age rank() const { return {life->number, 0}; }
@@ -48,8 +46,13 @@ public:
     std::size_t bytes() const { return agents_.bytes(); }
     static const Id& id_of(const agent& present) { return table::key_of(present); }
 
-    // One with no life if there is none.
-    VIGIL_INLINE agent& find(coded<Id> id) const { return agents_.find(id); }
+    // One with no life if there is none. A row spans several cache lines, which are fetched together and not in turn.
+    VIGIL_INLINE agent& find(coded<Id> id) const {
+        agent& found = agents_.find(id);
+        for (std::size_t offset = cache_line; offset < std::min(sizeof(agent), 8 * cache_line); offset += cache_line)
+            __builtin_prefetch(reinterpret_cast<const char*>(&found) + offset);
+        return found;
+    }
 
     // `found` is what find(id) gave.
     VIGIL_INLINE agent& add(agent& found, coded<Id> id, const auto& data) {
@@ -59,30 +62,19 @@ public:
         return added;
     }
 
-    VIGIL_INLINE void set_deadline(agent& one, timestamp due, engine_core& core) {
-        deadlines_.cancel(timer<for_deadline>(one));
-        deadlines_.set(timer<for_deadline>(one), one.life->deadline = due, pool_);
+    // An agent has one timer, set for this time or for its deadline. Deadlines have lanes of their own, since one that
+    // lies far ahead would block a lane of time-outs.
+    VIGIL_INLINE void wake_by(agent& one, timestamp latest, engine_core& core) {
+        const timestamp due = sooner(latest, one.life->deadline);
+        if (due == one.due) return;
+        cancel_timer(one);
+        one.at_deadline = due == one.life->deadline;
+        one.at_deadline ? deadlines_.set(one, due, pool_) : timeouts_.set(one, due, pool_);
         core.wake_by(due);
-    }
-
-    // The deadline ends every wait, so a timer that would come no sooner is not set.
-    VIGIL_INLINE void wake_at(agent& one, timestamp due, engine_core& core) {
-        timer_hook& hook = timer<for_timeout>(one);
-        if (hook.list_hook::linked() && hook.due == due) return;
-        timeouts_.cancel(hook);
-        if (due >= one.life->deadline) return;
-        timeouts_.set(hook, due, pool_);
-        core.wake_by(due);
-    }
-
-    VIGIL_INLINE void stop_waiting(agent& one) {
-        timeouts_.cancel(timer<for_timeout>(one));
-        one.life->waiting = false;
     }
 
     VIGIL_INLINE void end(agent& one) {
-        stop_waiting(one);
-        deadlines_.cancel(timer<for_deadline>(one));
+        cancel_timer(one);
         one.life.reset();
         --alive_;
     }
@@ -94,8 +86,9 @@ public:
     // Oldest first.
     void for_each_due(timestamp now, const auto& visit) {
         candidates<agent> due{crowd_};
-        deadlines_.for_each_due(now, [&](timer_hook& hook) { due.add(owner_of<agent, for_deadline>(hook)); });
-        timeouts_.for_each_due(now, [&](timer_hook& hook) { due.add(owner_of<agent, for_timeout>(hook)); });
+        const auto add_agent = [&](timer_hook& timer) { due.add(static_cast<agent&>(timer)); };
+        deadlines_.for_each_due(now, add_agent);
+        timeouts_.for_each_due(now, add_agent);
         due.for_each(visit);
     }
 
@@ -113,14 +106,13 @@ public:
         agents_.reserve(agents);
         deadlines_.reserve(pool_, agents);
         timeouts_.reserve(pool_, agents);
-        crowd_.reserve(2 * agents);
+        crowd_.reserve(agents);
     }
 
 private:
-    template <class Tag>
-    static timer_hook& timer(agent& one) {
-        return static_cast<tagged<Tag, timer_hook>&>(one);
-    }
+    static constexpr std::size_t cache_line = 64;
+
+    VIGIL_INLINE void cancel_timer(agent& one) { one.at_deadline ? deadlines_.cancel(one) : timeouts_.cancel(one); }
 
     block_pool& pool_;
     table agents_;

@@ -95,7 +95,7 @@ public:
             listed.rule = name();
             listed.key = printed(agents_.id_of(one));
             listed.waiting_for = decide_.state_of(one);
-            listed.deadline = if_ever(sooner(one.life->deadline, one.life->waiting ? one.life->timeout : never));
+            listed.deadline = if_ever(one.life->waiting ? one.due : one.life->deadline);
         });
     }
 
@@ -123,14 +123,12 @@ private:
                 return refuse(its.key, core);
             agent& one = agents_.add(found, its, given);
             running_.template tell<milestone::started>(its.key, core, [&] { return printed(given); });
-            timestamp due = never;
+            timestamp& due = one.life->deadline;
             if (!running_.run("the deadline", its.key, core,
                               [&] { due = option<deadline_tag>(running_.options).due(given, core.now); })) {
                 decide_.stop(one, agent_cause::error, core);
             } else if (due <= core.now) {
                 decide_.stop(one, agent_cause::deadline, core);
-            } else {
-                agents_.set_deadline(one, due, core);
             }
             steps_.proceed(one, core);
         });

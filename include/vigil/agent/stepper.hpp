@@ -174,7 +174,7 @@ private:
         timestamp due = one.life->timeout;
         if constexpr (wait_in<State>::resides)
             due = sooner(due, wait_of<State>().due_of(id_of(one), at.progress, core));
-        agents_.wake_at(one, due, core);
+        agents_.wake_by(one, due, core);
     }
 
     template <class State, class Progress>
@@ -219,7 +219,7 @@ private:
 
     template <class State, class Progress>
     void pass_deadline(agent& one, stage<State, Progress>& at, engine_core& core) {
-        agents_.stop_waiting(one);
+        one.life->waiting = false;
         if constexpr (is_watch<entry<State>>) end_pattern(one, at, core);
         decide_.clean_up(one, at.state, core);
     }
