@@ -84,7 +84,7 @@ std::vector<Row> make_stream(int orders, std::chrono::nanoseconds gap) {
         add(Row::Kind::fill, 450'000, qty / 2);
         add(Row::Kind::fill, 450'000, qty - qty / 2);
     }
-    std::ranges::stable_sort(rows, {}, &Row::time);
+    std::ranges::sort(rows, {}, &Row::time);
     return rows;
 }
 

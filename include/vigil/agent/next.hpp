@@ -51,7 +51,11 @@ class [[nodiscard]] next_step {
     static auto chosen(going<State>&& step) {
         static_assert(for_type<State, has<types<States...>, State>>,
                       "go_to names a state that the machine does not list: add it to states<...>.");
-        return std::move(step);
+        if constexpr (has<types<States...>, State>) {
+            return std::move(step);
+        } else {
+            return failing<Error>{};  // spares the user more errors
+        }
     }
 
     template <class Given>

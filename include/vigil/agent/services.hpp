@@ -161,7 +161,9 @@ struct route {
     static_assert(for_type<sent, has_option<serves<sent>, Options>>,
                   "a step calls with a request that no service takes: give the agent a service for it.");
 
-    using server = option_type<serves<sent>, Options>;
+    // Without one, any service will do, and spares the user more errors.
+    using stand_in = tuple<service<void (*)(sent)>>;
+    using server = option_type<serves<sent>, std::conditional_t<has_option<serves<sent>, Options>, Options, stand_in>>;
     using answered = typename server::reply_type;
     using received = hooked<on_the_way_back, answered>;
     using late_events = typename server::late_events;
