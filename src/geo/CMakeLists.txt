@@ -17,4 +17,7 @@ vigil_add_component(geo
 if(TARGET vigil_geo)
     # Boost's Karney swaps a result that it was not asked to compute, and g++ says so although that is a system header.
     target_compile_options(vigil_geo PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+
+    # g++ 12 would store a position's two halves and load them as one, which stalls for longer than a distance takes.
+    target_compile_options(vigil_geo PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endif()

@@ -34,8 +34,9 @@ position read_position(std::optional<json> value) {
 // The positions of a line or a ring, and the widest step in longitude between them.
 struct stroke {
     stroke(std::optional<json> value, bool closed) {
-        for_each_numbered(as_array(value, "an array of positions"), "position",
-                          [&](json each) { positions.push_back(read_position(each)); });
+        const simdjson::dom::array items = as_array(value, "an array of positions");
+        positions.reserve(items.size());
+        for_each_numbered(items, "position", [&](json each) { positions.push_back(read_position(each)); });
         for (std::size_t i = 0; i + (closed ? 0 : 1) < positions.size(); ++i) {
             const position next = positions[(i + 1) % positions.size()];
             const double step = std::abs(next.longitude - positions[i].longitude);
@@ -45,7 +46,8 @@ struct stroke {
         // Web maps let a drawing run on over the date line, to longitudes such as 190.
         if (widest_step <= 180 && std::ranges::any_of(positions, is_valid)) {
             for (position& each : positions) {
-                if (std::abs(each.longitude) <= 360) each.longitude = std::remainder(each.longitude, 360);
+                if (std::abs(each.longitude) > 180 && std::abs(each.longitude) <= 360)
+                    each.longitude = std::remainder(each.longitude, 360);
             }
         }
         check_each(positions);
@@ -65,9 +67,9 @@ public:
             return for_each_numbered(as_array(member(geometry, "geometries"), "an array \"geometries\""), "geometry",
                                      [&](json each) { read(each); });
         }
-        if (read_as(geometry, "Point", "point", &geometry_reader::read_point) ||
+        if (read_as(geometry, "Polygon", "polygon", &geometry_reader::read_polygon) ||
             read_as(geometry, "LineString", "line", &geometry_reader::read_line) ||
-            read_as(geometry, "Polygon", "polygon", &geometry_reader::read_polygon)) {
+            read_as(geometry, "Point", "point", &geometry_reader::read_point)) {
             return;
         }
         unexpected(member(geometry, "type"), "a \"type\" such as Polygon, LineString or Point");
@@ -97,7 +99,9 @@ private:
 
     void read_line(json coordinates) {
         const stroke line{coordinates, false};
-        parts.add_route(line.positions, way_of(line, false));
+        const path& ends = line.positions;
+        const bool spans_the_map = ends.size() == 2 && std::abs(ends[0].longitude - ends[1].longitude) == 360;
+        parts.add_route(line.positions, spans_the_map ? way::as_written : way_of(line, false));
         needs_radius = true;
     }
 

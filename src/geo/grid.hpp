@@ -4,6 +4,7 @@
 // cell that it covers.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -22,7 +23,8 @@ public:
     explicit grid(const std::vector<item>& items);
 
     // Calls `visit` with the value of each box at the position, and of a few near it, until that returns true.
-    bool any_at(position where, const auto& visit) const {
+    // `fetch` gets a value one turn earlier, so that the waits for what two of them point at can overlap.
+    bool any_at(position where, const auto& fetch, const auto& visit) const {
         for (const layer* current = layers_.data();;) {
             const double x = current->x.steps_to(where.longitude);
             const double y = current->y.steps_to(where.latitude);
@@ -31,7 +33,8 @@ public:
             const auto column = static_cast<std::uint32_t>(x);
             const auto row = static_cast<std::uint32_t>(y);
             const cell* const found = &cells_[current->first_cell + row / steps * current->x.cells + column / steps];
-            if (any_in(found, pack(column % steps, row % steps, column % steps, row % steps), visit)) return true;
+            if (any_in(found, pack(column % steps, row % steps, column % steps, row % steps), fetch, visit))
+                return true;
             if (found->finer == 0) return false;
             current = &layers_[found->finer];
         }
@@ -69,17 +72,21 @@ private:
         return west | south << 8U | (steps - 1 - east) << 16U | (steps - 1 - north) << 24U;
     }
 
-    bool any_in(const cell* found, std::uint32_t point, const auto& visit) const {
+    bool any_in(const cell* found, std::uint32_t point, const auto& fetch, const auto& visit) const {
         constexpr std::uint32_t borrows = 0x80808080;
         const std::uint32_t count = (found[1].first_word - found->first_word) / 2;
         const std::uint32_t* const boxes = &words_[found->first_word];
+        __builtin_prefetch(boxes + 2 * count);
         for (std::uint32_t first = 0; first < count; first += batch) {
             std::uint32_t hits = 0;
             for (std::uint32_t i = 0; i < batch; ++i) {
                 hits |= (((point | borrows) - boxes[first + i]) & borrows) == borrows ? 1U << i : 0;
             }
+            const std::uint32_t* const values = boxes + count + first;
             for (hits &= (1U << std::min(batch, count - first)) - 1; hits != 0; hits &= hits - 1) {
-                if (visit(boxes[count + first + static_cast<std::uint32_t>(std::countr_zero(hits))])) return true;
+                const std::uint32_t next_or_last = (hits & (hits - 1)) | std::bit_floor(hits);
+                fetch(values[std::countr_zero(next_or_last)]);
+                if (visit(values[std::countr_zero(hits)])) return true;
             }
         }
         return false;

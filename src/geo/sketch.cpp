@@ -55,6 +55,7 @@ std::vector<std::uint32_t> sketch::draw(const shape& original) {
     head.form = round ? round_form : polygon_form;
     head.blocks = blocks & 63U;
     std::vector<std::uint32_t> words;
+    words.reserve(words_in<heading> + words_in<band> + points.size());
     append(words, head);
 
     if (round) {

@@ -22,20 +22,20 @@ struct waypoint {
 };
 using trail = std::vector<waypoint>;
 
-// A step from -180 to 180 next to an edge along the date line is a side of the world map. Any other goes nowhere.
+// A ring's step from -180 to 180, next to an edge along the date line, is a side of the map. Others go nowhere.
 bool spans_the_map(const path& positions, std::size_t end) {
     const std::size_t last = positions.size() - 1;
-    const bool closed = positions.front() == positions.back();
     const auto longitude = [&](std::size_t i) { return positions[i].longitude; };
-    if (std::abs(longitude(end) - longitude(end - 1)) != 360) return false;
-    if (!closed) return last == 1;
+    if (std::abs(longitude(end) - longitude(end - 1)) != 360 || positions.front() != positions.back()) return false;
     return longitude(end == 1 ? last - 1 : end - 2) == longitude(end - 1) ||
            longitude(end == last ? 1 : end + 1) == longitude(end);
 }
 
 trail unroll(path positions, way taken) {
     positions.erase(std::unique(positions.begin(), positions.end()), positions.end());
-    trail unrolled{{positions.front(), 0}};
+    trail unrolled;
+    unrolled.reserve(positions.size());
+    unrolled.push_back({positions.front(), 0});
     for (std::size_t i = 1; i < positions.size(); ++i) {
         const double step = positions[i].longitude - positions[i - 1].longitude;
         const bool crosses = taken == way::over_date_line && std::abs(step) > 180 && !spans_the_map(positions, i);
@@ -44,15 +44,17 @@ trail unroll(path positions, way taken) {
     return unrolled;
 }
 
-trail unroll_ring(path ring, way taken) {
+trail unroll_ring(const path& ring, way taken) {
     if (ring.size() < 3) throw invalid_place{"a ring needs three different positions"};
-    ring.push_back(position{ring.front()});
-    return unroll(std::move(ring), taken);
+    path closed(ring.size() + 1, ring.front());
+    std::ranges::copy(ring, closed.begin());
+    return unroll(std::move(closed), taken);
 }
 
 int laps_of(const trail& ring) { return ring.back().lap - ring.front().lap; }
 
 void add_edges(const trail& along, std::vector<edge>& edges) {
+    if (edges.empty()) edges.reserve(along.size() - 1);
     for (std::size_t i = 1; i < along.size(); ++i) {
         const position from = along[i - 1].at;
         const position to = along[i].at;
@@ -98,6 +100,7 @@ private:
         const auto laps = static_cast<int>(std::floor((ring.front().unrolled().longitude - west_) / 360));
         const bool on_far_edge = ring.front().unrolled().longitude == west_ + 360;
         plane_ring drawn;
+        drawn.reserve(ring.size());
         for (const auto& [at, lap] : ring) {
             drawn.push_back({at.longitude + 360 * (lap - (on_far_edge ? 0 : laps)), at.latitude});
         }

@@ -25,7 +25,12 @@ public:
             return std::ranges::any_of(at_rim_,
                                        [&](std::uint32_t id) { return zones_[id].contains(where) && visit(id); });
         }
-        return grid_.any_at(where, [&](std::uint32_t first_word) {
+        const auto fetch = [&](std::uint32_t first_word) {
+            __builtin_prefetch(&sketches_[first_word]);
+            __builtin_prefetch(
+                &sketches_[std::min<std::size_t>(first_word + 12, sketches_.size() - 1)]);  // its next line
+        };
+        return grid_.any_at(where, fetch, [&](std::uint32_t first_word) {
             const detail::sketch drawn{&sketches_[first_word]};
             const detail::verdict sketched = drawn.test(where);
             if (sketched == detail::verdict::unsure) [[unlikely]]
@@ -44,6 +49,8 @@ private:
             throw invalid_place{fmt::format("a map holds up to {} zones, and was given {}", most_zones, zones_.size())};
         }
         std::vector<detail::grid::item> items;
+        items.reserve(zones_.size());
+        ids_by_name_.reserve(zones_.size());
         for (std::uint32_t id = 0; id < zones_.size(); ++id) {
             const detail::shape& parts = detail::shape_of(zones_[id]);
             const auto first_word = static_cast<std::uint32_t>(sketches_.size());

@@ -86,6 +86,7 @@ TEST_CASE("GeoJSON crosses the date line whether or not it is cut there") {
     }
 
     CHECK(from_text(geometry("Polygon", "[[[-100,0],[100,0],[100,9],[-100,9]]]")).contains({5, 0}));
+    CHECK(from_text(geometry("LineString", "[[-180,0],[180,0]]"), {.radius = 1}).contains({0, 0}));
     const zone_map antarctica =
         from_text(geometry("Polygon", "[[[-180,-80],[-60,-65],[90,-70],[180,-80],[180,-90],[-180,-90],[-180,-80]]]"));
     CHECK(antarctica.contains({-85, 180}));

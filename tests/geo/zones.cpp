@@ -161,6 +161,8 @@ TEST_CASE("the date line is no edge") {
     CHECK_FALSE(western.contains({5, -179.999}));
     CHECK(std::abs(distance({5, -179.999}, western) - distance({5, -179.999}, {5, 180})) < 1e-3);
 
+    CHECK_FALSE(corridor("nowhere", {{0, -180}, {0, 180}}, 1).contains({0, 0}));
+
     const zone tropics = polygon("tropics", {{-23, -180}, {-23, 180}, {23, 180}, {23, -180}});
     CHECK(tropics.contains({0, 12}));
     CHECK_FALSE(tropics.contains({24, 12}));
