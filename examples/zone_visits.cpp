@@ -73,7 +73,7 @@ std::vector<chart::Mark> watch(const std::vector<Fix>& fixes, const zone_map& zo
                       fmt::format("has stayed outside {} for {}", zones[m[absence].zone], longest_absence));
             })));
 
-    // Each position after the sixth hour is a match, so a wait is known to last until its latest one.
+    // Each position after a long wait is a match, so a wait is known to last until its latest one.
     std::vector<zone> chosen;
     std::ranges::copy_if(zones, std::back_inserter(chosen), [](const zone& each) { return is_a(each, "anchorage"); });
     const zone_map anchorages{chosen};

@@ -198,10 +198,10 @@ void race_sizes(std::string_view name, World& few, World& many, const auto& make
                nanoseconds[1], nanoseconds[1] / nanoseconds[0]);
 }
 
-void race_index(std::string_view name, Layout layout) {
+void race_index(std::string_view name, Layout layout, int corners = 8) {
     scenes::Maker make;
-    World few{make.zones(layout, 100)};
-    World many{make.zones(layout, 100'000)};
+    World few{make.zones(layout, 100, corners)};
+    World many{make.zones(layout, 100'000, corners)};
     const auto in_tree = [](World& world, std::span<const position> all) { return sum_of_ids(world.tree, all); };
     const auto in_map = [](World& world, std::span<const position> all) { return sum_of_ids(world.zones, all); };
 
@@ -220,7 +220,8 @@ void race_index(std::string_view name, Layout layout) {
 int main() {
     race_shapes();
     race_loading();
-    race_index("zones of one size", Layout::even);
-    race_index("zones of mixed sizes", Layout::mixed);
-    race_index("zones in clusters", Layout::clustered);
+    race_index("octagons of one size", Layout::even);
+    race_index("octagons of mixed sizes", Layout::mixed);
+    race_index("octagons in clusters", Layout::clustered);
+    race_index("zones of one size and 32 corners", Layout::even, 32);
 }

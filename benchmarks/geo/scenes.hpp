@@ -50,8 +50,8 @@ public:
         return waypoints;
     }
 
-    // Octagons: of 300 m, evenly spread; of 10 m to 3 km; or of 100 m, in ten towns that thin out from their middles.
-    std::vector<path> zones(Layout layout, std::size_t count) {
+    // Of 300 m, evenly spread; of 10 m to 3 km; or of 100 m, in ten towns that thin out from their middles.
+    std::vector<path> zones(Layout layout, std::size_t count, int corners = 8) {
         const double half_side = 500 * std::sqrt(static_cast<double>(count));
         path towns(10);
         for (position& town : towns) town = near(centre, 2'000'000);
@@ -60,11 +60,11 @@ public:
         std::normal_distribution sprawl{0.0, half_side / 15};
         for (std::size_t i = 0; i < count; ++i) {
             if (layout == Layout::even) {
-                rings.push_back(ring(near(centre, half_side), 300, 8));
+                rings.push_back(ring(near(centre, half_side), 300, corners));
             } else if (layout == Layout::mixed) {
-                rings.push_back(ring(near(centre, 3 * half_side), 10 * std::pow(300, between(0, 1)), 8));
+                rings.push_back(ring(near(centre, 3 * half_side), 10 * std::pow(300, between(0, 1)), corners));
             } else {
-                rings.push_back(ring(moved(towns[i % towns.size()], sprawl(bits_), sprawl(bits_)), 100, 8));
+                rings.push_back(ring(moved(towns[i % towns.size()], sprawl(bits_), sprawl(bits_)), 100, corners));
             }
         }
         return rings;
@@ -75,10 +75,11 @@ public:
         path positions(count);
         for (position& each : positions) {
             const path& ring = rings[bits_() % rings.size()];
-            const std::size_t corner = bits_() % 4;
+            const std::size_t half = ring.size() / 2;
+            const std::size_t corner = bits_() % half;
             const double share = between(0.1, 0.9);
-            each = {std::lerp(ring[corner].latitude, ring[corner + 4].latitude, share),
-                    std::lerp(ring[corner].longitude, ring[corner + 4].longitude, share)};
+            each = {std::lerp(ring[corner].latitude, ring[corner + half].latitude, share),
+                    std::lerp(ring[corner].longitude, ring[corner + half].longitude, share)};
         }
         return positions;
     }

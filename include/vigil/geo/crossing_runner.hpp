@@ -58,7 +58,7 @@ public:
     VIGIL_INLINE void on_event(const fix& event, engine_core& core) {
         core.guard(name(), [&]() VIGIL_INLINED {
             if (!passes_screen(step_, event, core.now)) return;
-            if (const auto where = Where{}(event); is_known(where)) move(event, known(where), core);
+            if (const auto reported = Where{}(event); is_known(reported)) move(event, known(reported), core);
         });
     }
 
@@ -78,8 +78,8 @@ public:
     void retune(auto part, engine_core& core) {
         const crossing_settings old = std::exchange(settings_, std::move(part.settings));
         step_ = std::move(part.step);
-        const auto is_gone = [&](std::uint32_t zone) {
-            return zone >= settings_.zones.size() || settings_.zones[zone].name() != old.zones[zone].name();
+        const auto is_gone = [&](std::uint32_t held) {
+            return held >= settings_.zones.size() || settings_.zones[held].name() != old.zones[held].name();
         };
         std::vector<row*> rows;
         objects_.for_each([&](row& present) { rows.push_back(&present); });
@@ -132,9 +132,9 @@ private:
     // Returns the object's row afterwards.
     [[gnu::noinline]] row& cross(const fix& event, geo::position where, coded<key> owner, row& before,
                                  engine_core& core) {
-        before.zones.remove_if([&](std::uint32_t zone) {
-            const bool stays = std::binary_search(found_.begin(), found_.end(), zone) || within_margin(where, zone);
-            if (!stays) emit(geo::left<fix>{event, {zone}}, core);
+        before.zones.remove_if([&](std::uint32_t held) {
+            const bool stays = std::binary_search(found_.begin(), found_.end(), held) || within_margin(where, held);
+            if (!stays) emit(geo::left<fix>{event, {held}}, core);
             return !stays;
         });
         row& present = objects_.is_vacant(before) ? objects_.insert(owner) : before;
