@@ -46,6 +46,7 @@ using lines = std::vector<std::string>;
 
 struct Fence {
     std::string inner_name;
+    int ship = 1;
 };
 
 struct Watch {
@@ -156,11 +157,12 @@ TEST_CASE("a silent object leaves its zones, if that is asked for") {
 }
 
 TEST_CASE("in a scenario, crossings leave their stack if exposed, and an edit keeps the zones that are unchanged") {
-    const auto fence = vigil::scenario<Fence>("fence", [](const Fence& given) {
-        const zone_map zones{circle(given.inner_name, quay, 100), circle("roads", quay, 1000)};
-        return vigil::stack("levels", vigil::level(crossings("port", fix, where, zones).per(ship).exposed()),
-                            vigil::level(rule("idle", fix).global()));
-    });
+    const auto fence =
+        vigil::scenario<Fence>("fence", [](const Fence& given) {
+            const zone_map zones{circle(given.inner_name, quay, 100), circle("roads", quay, 1000)};
+            return vigil::stack("levels", vigil::level(crossings("port", fix, where, zones).per(ship).exposed()),
+                                vigil::level(rule("idle", fix).global()));
+        }).route(fix[ship], vigil::param<&Fence::ship>);
     Watch watch{0};
     watch.detector.remove("port");
     watch.detector.add(fence);
