@@ -21,6 +21,11 @@ struct Order {
 };
 BOOST_DESCRIBE_STRUCT(Order, (), (time, symbol, side))
 
+struct Depth {
+    int levels[3];
+};
+BOOST_DESCRIBE_STRUCT(Depth, (), (levels))
+
 struct Fill {
     timestamp time;
     char symbol[4];
@@ -104,4 +109,8 @@ TEST_CASE("fmt prints a match") {
         detector.advance_to(at(9));
         CHECK(log.take() == "worked failed (timed out) at 1970-01-01T00:00:05.001000000Z " + bound);
     }
+}
+
+TEST_CASE("a member that is an array prints as a list") {
+    CHECK(detail::printed(desk::Depth{{3, 2, 1}}) == "{levels=[3, 2, 1]}");
 }

@@ -204,6 +204,12 @@ TEST_CASE("commands replay from a journal, in the test kit as in an any_engine, 
     CHECK(result.for_key("x/7").matched_at(2s));
     CHECK(result.for_key("low/7").matched_times(2));
 
+    const auto table = testing::backtest(
+        std::vector{A{at(1), 7, 2}}, [&](int least) { return spikes.with_instance("x", {.rise = least}); },
+        testing::axis{"rise", {1, 2}});
+    CHECK(table.rows[0].alerts.size() == 1);
+    CHECK(table.rows[1].alerts.empty());
+
     journal log;
     any_engine<A, Command> detector;
     std::function<void(std::string)> remove;

@@ -44,9 +44,9 @@ template <class T>
 VIGIL_INLINE std::uint64_t code_of(const T& value) {
     if constexpr (is_std_tuple<T>) {
         std::uint64_t code = 0;
-        const auto add = [&]<class Part>(const Part& part) VIGIL_INLINED {
+        const auto add = [&]<class Part>(const Part& piece) VIGIL_INLINED {
             code =
-                exact_code<T> ? std::rotl(code, 8 * sizeof(Part)) ^ code_of(part) : combine_codes(code, code_of(part));
+                exact_code<T> ? std::rotl(code, 8 * sizeof(Part)) ^ code_of(piece) : combine_codes(code, code_of(piece));
         };
         std::apply([&](const auto&... parts) VIGIL_INLINED { (add(parts), ...); }, value);
         return code;

@@ -23,12 +23,17 @@ VIGIL_INLINE decltype(auto) normalised(T&& value) {
         return fixed_text<text_size<plain>>::from_bytes(reinterpret_cast<const char*>(&value));
     } else if constexpr (std::is_same_v<plain, const char*> || std::is_same_v<plain, char*>) {
         return value == nullptr ? std::string_view{} : std::string_view{value};
+    } else if constexpr (std::is_array_v<plain>) {
+        return std::to_array(value);
     } else if constexpr (std::is_lvalue_reference_v<T> && !std::is_trivially_copyable_v<plain>) {
         return static_cast<const plain&>(value);
     } else {
         return plain(std::forward<T>(value));
     }
 }
+
+template <class T>
+using as_value = std::conditional_t<std::is_array_v<T>, std::array<std::remove_extent_t<T>, std::extent_v<T>>, T>;
 
 // A member of a packed struct may be misaligned, so it is copied out as bytes and never bound to a reference.
 template <class Member, class Owner>
@@ -37,7 +42,7 @@ VIGIL_INLINE decltype(auto) read_member(const std::type_identity_t<Owner>& event
     if constexpr (std::is_trivially_copyable_v<plain> && alignof(plain) > alignof(Owner)) {
         std::array<char, sizeof(plain)> bytes;  // filled on the next line
         std::memcpy(bytes.data(), reinterpret_cast<const char*>(&(event.*member)), sizeof(plain));
-        return std::bit_cast<plain>(bytes);
+        return std::bit_cast<as_value<plain>>(bytes);
     } else {
         return normalised(event.*member);
     }

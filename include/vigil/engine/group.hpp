@@ -70,7 +70,7 @@ public:
         });
     }
 
-    void retune(part_list<Parts...> given, engine_core& core) {
+    void retune([[maybe_unused]] part_list<Parts...> given, [[maybe_unused]] engine_core& core) {
         (get<Is>().retune(std::move(hana::at_c<Is>(given.parts)), core), ...);
     }
 

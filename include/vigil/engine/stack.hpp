@@ -127,6 +127,16 @@ struct [[nodiscard]] basic_stack {
 template <class... Levels>
 basic_stack(std::string, part_list<Levels...>) -> basic_stack<Levels...>;
 
+// What is refused as a level is wrapped as one, which spares the user more errors.
+template <class Level>
+auto as_level(Level given) {
+    if constexpr (is_kind<Level, part_list>) {
+        return given;
+    } else {
+        return list_of_parts(std::move(given));
+    }
+}
+
 }  // namespace detail
 
 template <class... Parts>
@@ -138,7 +148,7 @@ template <class... Levels>
 auto stack(std::string name, Levels... levels) {
     static_assert(sizeof...(Levels) > 0 && (detail::is_kind<Levels, detail::part_list> && ...),
                   "a stack is made of levels: write stack(\"name\", level(rules...), level(rules...)).");
-    return detail::basic_stack{std::move(name), detail::list_of_parts(std::move(levels)...)};
+    return detail::basic_stack{std::move(name), detail::list_of_parts(detail::as_level(std::move(levels))...)};
 }
 
 }  // namespace vigil

@@ -82,12 +82,12 @@ struct [[nodiscard]] basic_rule {
 
     template <class Step>
     auto start_on(Step step) const {
-        return with_action(start_on_action<Step>{{}, lone(std::move(step))});
+        return with_step<start_on_action>(std::move(step));
     }
 
     template <class Step>
     auto end_on(Step step) const {
-        return with_action(end_on_action<Step>{{}, lone(std::move(step))});
+        return with_step<end_on_action>(std::move(step));
     }
 
     auto end_after(std::integral auto matches) const {
@@ -199,12 +199,16 @@ private:
         return span;
     }
 
-    template <class Step>
-    static Step lone(Step step) {
+    template <template <class> class Action, class Step>
+    auto with_step([[maybe_unused]] Step step) const {
         static_assert(
             reads_own_event_only<Step>,
             "start_on and end_on take a lone event whose condition reads only that event: let a rule emit one.");
-        return step;
+        if constexpr (reads_own_event_only<Step>) {
+            return with_action(Action<Step>{{}, std::move(step)});
+        } else {
+            return *this;  // spares the user more errors
+        }
     }
 
     template <class Other>

@@ -48,8 +48,9 @@ struct outermost_names<Layer, no_layer> {
 template <class Pattern, class Name, class Places = places_waiting_at<Pattern, Name>>
 using binds_at = typename partly_bound<
     joined<typename Pattern::binds_on_opening,
-           std::conditional_t<size_of<Places> == 1, typename outermost_names<typename front_of<Places>::layers>::type,
-                              types<>>>,
+           std::conditional_t<
+               size_of<Places> == 1,
+               typename outermost_names<typename front_of<joined<Places, types<root_place>>>::layers>::type, types<>>>,
     typename Pattern::binds>::type;
 
 // An agenda that notes which of these names an attempt waits at.

@@ -33,7 +33,7 @@ class running_scenario<Scenario, types<Routes...>> : public composite<running_sc
     struct routers final : view_library, router<Routes, instance>... {
         using view_library::view_library;
 
-        view_shelf* shelf_for(const char* event, [[maybe_unused]] const char* by,
+        view_shelf* shelf_for([[maybe_unused]] const char* event, [[maybe_unused]] const char* by,
                               [[maybe_unused]] const void* value) override {
             if (((event != &type_token<typename Routes::event>) && ...)) return &unrouted;
             view_shelf* found = nullptr;

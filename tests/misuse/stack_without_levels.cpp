@@ -1,0 +1,11 @@
+// error: a stack is made of levels
+#include "steps.hpp"
+
+void run() {
+#ifdef MISUSE
+    engine detector{stack("s", rule("r", a).per(key))};
+#else
+    engine detector{stack("s", level(rule("r", a).per(key)))};
+#endif
+    detector.push(A{});
+}
