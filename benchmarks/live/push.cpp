@@ -1,6 +1,8 @@
 // From a push until its callbacks have run, one event at a time, beside the yardstick's plain detectors.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <plain.hpp>
 #include <stdexcept>
@@ -16,9 +18,28 @@ namespace {
 using contest::Result;
 using contest::Row;
 
+// An interrupt takes microseconds and strikes about one event in ten thousand, so it can hide the code's own tail. It
+// does not strike the same event in every pass.
+struct series {
+    samples::quantiles as_timed;
+    samples::durations least;  // of each event
+
+    void add_pass(samples::durations& taken) {
+        if (least.empty()) least = taken;
+        std::ranges::transform(least, taken, least.begin(), std::ranges::min);
+        as_timed.add_pass(taken);
+    }
+
+    std::array<std::int64_t, 4> figures() {
+        samples::quantiles undisturbed;
+        undisturbed.add_pass(least);
+        return {as_timed.best[0], as_timed.best[1], as_timed.best[2], undisturbed.best[2]};
+    }
+};
+
 struct latencies {
-    samples::quantiles every;
-    samples::quantiles matching;
+    series every;
+    series matching;
     Result found;
 
     [[gnu::noinline]] void time(const contest::rows& stream, const auto& push) {
@@ -39,10 +60,13 @@ struct latencies {
     }
 };
 
-void print_row(std::string_view name, const samples::quantiles& vigil, const samples::quantiles& plain) {
-    fmt::print("{:<16}", name);
-    for (std::size_t i = 0; i < vigil.best.size(); ++i) {
-        fmt::print("{:>9}{:>7}{:>6.2f}", vigil.best[i], plain.best[i], samples::ratio(vigil.best[i], plain.best[i]));
+void print_row(std::string_view name, series& by_vigil, series& by_hand) {
+    if (by_vigil.least.empty()) return;
+    const auto vigil = by_vigil.figures();
+    const auto plain = by_hand.figures();
+    fmt::print("{:<14}", name);
+    for (std::size_t i = 0; i < vigil.size(); ++i) {
+        fmt::print("{:>9}{:>7}{:>6.2f}", vigil[i], plain[i], samples::ratio(vigil[i], plain[i]));
     }
     fmt::print("\n");
 }
@@ -96,9 +120,10 @@ void time_pushes(const char* stream_path) {
 
     latencies nothing;
     nothing.time(rows, [](const Row&) {});
-    fmt::print("push to callback on {}, in ns, of which {} are the clock's\n{:<16}",
-               std::filesystem::path{stream_path}.filename().string(), nothing.every.best[0], "");
-    for (const char* share : {"50%", "99%", "99.99%"}) fmt::print("{:>9}{:>7}{:>6}", share, "plain", "ratio");
+    fmt::print("push to callback on {}, in ns, of which {} are the clock's\n{:<14}",
+               std::filesystem::path{stream_path}.filename().string(), nothing.every.as_timed.best[0], "");
+    for (const char* share : {"50%", "99%", "99.99%", "own tail"})
+        fmt::print("{:>9}{:>7}{:>6}", share, "plain", "ratio");
     fmt::print("\n");
 
     race<p::NewsJump, 'T', 'N'>("news_jump", rows, news_jump);
