@@ -33,6 +33,10 @@ vigil_add_benchmark(readers readers/csv.cpp readers/fix.cpp readers/journal.cpp 
 
 vigil_add_benchmark(geo geo/main.cpp LINK vigil::geo simdjson::simdjson)
 
+if(TARGET vigil::live)
+    add_subdirectory(live)
+endif()
+
 if(VIGIL_BUILD_TESTS)
     vigil_add_check(yardstick sh -c [["$0" 3 20000 100 200 >small.csv && "$1" small.csv]]
         $<TARGET_FILE:make_stream> $<TARGET_FILE:vigil_bench>)

@@ -11,3 +11,11 @@ vigil_add_example(service_watch LINK vigil::history)
 vigil_add_example(zone_visits LINK vigil::geo)
 vigil_add_example(couriers LINK vigil::calendar vigil::geo)
 vigil_add_example(stat_arb LINK vigil::record)
+
+# What it prints depends on timing, so it is judged by its exit status.
+if(TARGET vigil::live AND TARGET vigil::record)
+    vigil_add_program(example_live_feed live_feed.cpp LINK vigil::live vigil::record)
+    if(VIGIL_BUILD_TESTS)
+        vigil_add_check(example/live_feed example_live_feed)
+    endif()
+endif()

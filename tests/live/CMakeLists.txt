@@ -1,5 +1,5 @@
 vigil_add_thread_test(live
-    clock.cpp duplicates.cpp metrics.cpp ordering.cpp runner.cpp simulation.cpp wild_stamps.cpp
+    allocations.cpp clock.cpp duplicates.cpp metrics.cpp ordering.cpp runner.cpp simulation.cpp wild_stamps.cpp
     LINK vigil::live vigil::record)
 vigil_compile_as_one(test_live)
 add_subdirectory(shards)

@@ -170,13 +170,8 @@ TEST_CASE("thinning keeps the latest of each key and interval, and lets other ty
 }
 
 TEST_CASE("thinning passes on the latest event itself") {
-    struct {
-        std::string notes;
-        void push(const Order& order, timestamp) { notes += order.note; }
-        void push(const Ack&, timestamp) {}
-        void advance_to(timestamp) {}
-        std::optional<timestamp> next_deadline() { return {}; }
-    } target;
+    std::string notes;
+    bare_target target{[&](const Order& order) { notes += order.note; }};
     feeds_type feeds{target};
     feeds.thin(10ms, field<&Ack::id>);
     feeds.thin(10ms, id, field<&Order::id>);
@@ -186,7 +181,7 @@ TEST_CASE("thinning passes on the latest event itself") {
     feed.push(Order{timestamp{-10ms}, 1, "c"});
     feed.push(Order{timestamp{-1ms}, 1, "d"});
     feeds.finish();
-    CHECK(target.notes == "bd");
+    CHECK(notes == "bd");
 }
 
 TEST_CASE("an error costs no other event") {

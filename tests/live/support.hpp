@@ -81,6 +81,16 @@ private:
     any_engine<Order, Ack> engine_;
 };
 
+// The least that a sequencer can drive.
+struct bare_target {
+    std::function<void(const Order&)> on_order;
+
+    void push(const Order& given, timestamp) const { on_order(given); }
+    static void push(const Ack&, timestamp) {}
+    static void advance_to(timestamp) {}
+    static std::optional<timestamp> next_deadline() { return {}; }
+};
+
 // An event loop that sleeps exactly as long as it is told to.
 struct host {
     live::manual_clock clock{today};

@@ -40,10 +40,10 @@ public:
         with_event(any, [&]<class Event>(const Event& event) {
             if constexpr (covers<Event>) {
                 table& home = tables_[vigil::detail::index_in<covered, Event>];
-                const auto& key = keying_.of(event);
+                const auto& its_key = keying_.of(event);
                 const std::size_t before = home.size();
-                auto& row = home.find_or_insert({key});
-                visit(entry{&home, &row}, home.size() != before);
+                auto& its_row = home.find_or_insert({its_key});
+                visit(entry{&home, &its_row}, home.size() != before);
             }
         });
     }

@@ -185,15 +185,15 @@ private:
         from.metrics->late.add();
         metrics.lateness.record(now_ - mark.time);
         if (keeper.options().take_late_as_now) return release(taken, now_, mark.pushed_at);
-        with_event(taken, [&](const auto& late) {
-            strays.report_late({{late, mark.time, now_}, from.metrics->name}, errors);
+        with_event(taken, [&](const auto& refused) {
+            strays.report_late({{refused, mark.time, now_}, from.metrics->name}, errors);
         });
     }
 
     [[gnu::noinline]] void refuse_as_wild(source_state& from, const letter& taken) {
         from.metrics->wild.add();
-        with_event(taken.event, [&](const auto& wild) {
-            strays.report_wild({{wild, taken.mark.time, now_}, from.metrics->name}, errors);
+        with_event(taken.event, [&](const auto& refused) {
+            strays.report_wild({{refused, taken.mark.time, now_}, from.metrics->name}, errors);
         });
     }
 

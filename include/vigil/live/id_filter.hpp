@@ -15,14 +15,14 @@ public:
 
     bool is_copy(const payload<Events...>& event) {
         bool seen = false;
-        ids_.find_or_insert(event, [&](auto id, bool is_new) {
+        ids_.find_or_insert(event, [&](auto found, bool is_new) {
             seen = !is_new;
             if (seen) return;
             if (oldest_first_.size() == remembered_) {
                 oldest_first_.front().erase();
                 oldest_first_.pop();
             }
-            oldest_first_.push(pool_, id);
+            oldest_first_.push(pool_, found);
         });
         return seen;
     }

@@ -75,7 +75,7 @@ public:
     }
 
     void flush() {
-        write([](auto& journal) { journal.flush(); });
+        write([](auto& recorder) { recorder.flush(); });
     }
 
 private:
@@ -90,12 +90,12 @@ public:
         : target_(&target), journal_(&journal), errors_(&errors) {}
 
     void push(const payload<Events...>& any, timestamp time) override {
-        journal_->write([&](auto& journal) { journal.push(any, time); });
+        journal_->write([&](auto& recorder) { recorder.push(any, time); });
         errors_->guard([&] { with_event(any, [&](const auto& event) { target_->push(event, time); }); });
     }
 
     void advance_to(timestamp time) override {
-        journal_->write([&](auto& journal) { journal.advance_to(time); });
+        journal_->write([&](auto& recorder) { recorder.advance_to(time); });
         errors_->guard([&] { target_->advance_to(time); });
     }
 

@@ -52,13 +52,13 @@ private:
 
     bool keep(const payload<Events...>& event) {
         bool is_kept = false;
-        keys_.find_or_insert(event, [&](auto key, bool is_new) {
+        keys_.find_or_insert(event, [&](auto found, bool is_new) {
             is_kept = true;
             if (is_new) {
-                key.value().position = latest_.size();
-                latest_.push_back({key, event});
+                found.value().position = latest_.size();
+                latest_.push_back({found, event});
             } else {
-                vigil::detail::remake(latest_[key.value().position].event, event);
+                vigil::detail::remake(latest_[found.value().position].event, event);
                 dropped_->add();
             }
         });
