@@ -71,11 +71,12 @@ private:
 };
 
 inline constexpr std::uint16_t last_before_silence = 100;
+inline constexpr std::uint16_t last_order = 220;
 
 // An order every 10 ms, with a second of silence half way. Every fiftieth gets no ack.
 inline std::vector<Packet> make_stream(vigil::timestamp start) {
     std::vector<Packet> stream;
-    for (std::uint16_t order = 1; order <= 2 * last_before_silence + 20; ++order) {
+    for (std::uint16_t order = 1; order <= last_order; ++order) {
         const vigil::timestamp time = start + order * 10ms + (order > last_before_silence ? 1s : 0s);
         stream.push_back({time, 0, order, false});
         if (order % 50 != 0) stream.push_back({time + 2ms, 0, order, true});

@@ -29,9 +29,7 @@ numbering::standing numbering::take_out_of_turn(std::uint64_t number, timestamp 
         settle();
         return standing::fills_gap;
     }
-    if (next_ == 0 && number == 1) {
-        given_up_.push_back({0, 0, long_ago, {}});  // most streams count from 1
-    } else if (number > next_) {
+    if (number > next_) {
         awaited_.push_back({next_, number - 1, newest_, {}});
         settle();
     }
@@ -67,7 +65,8 @@ bool numbering::fill(std::vector<hole>& holes, std::uint64_t number, timestamp t
 
 void numbering::settle() {
     if (given_up_.size() > 2 * most_holes) given_up_.erase(given_up_.begin(), given_up_.begin() + most_holes);
-    if (awaited_.size() > most_holes) return give_up_oldest();
+    const bool awaits_zero = !awaited_.empty() && awaited_.front().last == 0;  // most streams count from 1
+    if (awaits_zero || awaited_.size() > most_holes) return give_up_oldest();
     complete_until_ = awaited_.empty() ? far_off : awaited_.front().before - nanoseconds{1};
 }
 

@@ -30,8 +30,8 @@ TEST_CASE("the first copy leaves at once, and the other line fills a gap") {
 
 TEST_CASE("numbers order the events of one stamp") {
     twin_lines pair;
-    for (const int number : {1, 4, 3, 2}) pair.a.push(Order{at(1ms), number}, live::numbered{number});
-    CHECK(pair.target.taken == ids{1, 2, 3, 4});
+    for (const int number : {2, 1, 5, 4, 3}) pair.a.push(Order{at(1ms), number}, live::numbered{number});
+    CHECK(pair.target.taken == ids{1, 2, 3, 4, 5});
 }
 
 TEST_CASE("a gap is reported after the hold, and what fills it then is late, not a copy") {

@@ -46,6 +46,7 @@ TEST_CASE("producers at any pace, through small queues and a small sequencer, gi
         {
             std::array sources{running.add_source(), running.add_source(), running.add_source()};
             std::vector<std::jthread> producers;
+            producers.reserve(sources.size());
             for (int first = 0; auto& source : sources) {
                 producers.emplace_back([first = first++, feed = std::move(source)]() mutable {
                     for (int i = first; i < 3 * each_sends; i += 3)
