@@ -5,7 +5,7 @@
 #include <random>
 #include <unordered_map>
 #include <vector>
-#include <vigil/vigil.hpp>
+#include <vigil/levels.hpp>
 
 #include "duel.hpp"
 

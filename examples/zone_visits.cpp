@@ -5,6 +5,7 @@
 // unless others are given; those with "anchorage" or "harbour" in their names are watched as such.
 #include <fmt/chrono.h>
 #include <fmt/os.h>
+#include <vigil/levels.hpp>
 
 #include <cstdio>
 #include <map>

@@ -12,7 +12,6 @@
 #include <vigil/core/time.hpp>
 #include <vigil/engine/any_engine.hpp>
 #include <vigil/engine/engine.hpp>
-#include <vigil/engine/stack.hpp>
 #include <vigil/pattern/after.hpp>
 #include <vigil/pattern/all_of.hpp>
 #include <vigil/pattern/any_of.hpp>

@@ -1,4 +1,5 @@
 // Instances, reports, warnings and levels. The reference interpreter checks how they combine with patterns.
+#include <vigil/levels.hpp>
 #include "support.hpp"
 
 using namespace support;

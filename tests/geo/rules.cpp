@@ -1,4 +1,5 @@
 #include <vigil/geo.hpp>
+#include <vigil/levels.hpp>
 #include <vigil/scenario.hpp>
 
 #include <optional>

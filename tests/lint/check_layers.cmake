@@ -1,7 +1,7 @@
 # Passes if each folder of HEADERS includes only from itself and from those before it in this list.
 cmake_minimum_required(VERSION 3.25)
 
-set(layers core condition pattern view rule engine vigil scenario agent agents subscription subscriptions calendar record geo history inspect testing live durable nats cli)
+set(layers core condition pattern view rule engine vigil levels scenario agent agents subscription subscriptions calendar record geo history inspect testing live durable nats cli)
 
 # A header beside the folders, such as inspect.hpp, stands with the folder of its name.
 function(rank_of path result)

@@ -1,4 +1,5 @@
 // error: a stack is made of levels
+#include <vigil/levels.hpp>
 #include "steps.hpp"
 
 void run() {

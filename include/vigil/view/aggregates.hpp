@@ -25,18 +25,44 @@ struct counter {
 
 __extension__ using int128 = __int128;
 
+// 128 bits, without the alignment that would pad every row.
+class double_word {
+public:
+    VIGIL_INLINE void operator+=(std::integral auto value) {
+        add(static_cast<std::uint64_t>(value), value < 0 ? -1 : 0);
+    }
+    VIGIL_INLINE void operator-=(std::integral auto value) {
+        high_ -=
+            (value < 0 ? -1 : 0) + (__builtin_sub_overflow(low_, static_cast<std::uint64_t>(value), &low_) ? 1 : 0);
+    }
+    VIGIL_INLINE int128 whole() const { return static_cast<int128>(high_) << 64U | low_; }
+
+private:
+    VIGIL_INLINE void add(std::uint64_t low, std::int64_t high) {
+        high_ += high + (__builtin_add_overflow(low_, low, &low_) ? 1 : 0);
+    }
+
+    std::uint64_t low_ = 0;
+    std::int64_t high_ = 0;
+};
+
 // A window holds fewer than 2^32 values, so these never overflow.
 template <std::integral Value>
-using wide_sum = std::conditional_t<(sizeof(Value) < 8 && std::is_signed_v<decltype(+Value{})>), std::int64_t, int128>;
+using wide_sum =
+    std::conditional_t<(sizeof(Value) < 8 && std::is_signed_v<decltype(+Value{})>), std::int64_t, double_word>;
 
 // Converting 128 bits is a library call, and most sums need only 64.
 template <class Sum>
 VIGIL_INLINE double to_double(Sum wide) {
-    if constexpr (std::is_same_v<Sum, int128>) {
-        if (const auto narrow = static_cast<std::int64_t>(wide); narrow == wide) [[likely]]
-            return static_cast<double>(narrow);
+    if constexpr (std::is_same_v<Sum, double_word>) {
+        return to_double(wide.whole());
+    } else {
+        if constexpr (std::is_same_v<Sum, int128>) {
+            if (const auto narrow = static_cast<std::int64_t>(wide); narrow == wide) [[likely]]
+                return static_cast<double>(narrow);
+        }
+        return static_cast<double>(wide);
     }
-    return static_cast<double>(wide);
 }
 
 template <class Value>
@@ -54,11 +80,16 @@ template <std::integral Value>
 struct total<Value> {
     static constexpr std::string_view spelling = "sum";
 
-    wide_sum<Value> sum = 0;
+    wide_sum<Value> sum{};
 
     VIGIL_INLINE void add(Value value) { sum += value; }
     VIGIL_INLINE void remove(Value value) { sum -= value; }
-    VIGIL_INLINE std::int64_t value() const { return to_int64(sum); }
+    VIGIL_INLINE std::int64_t value() const {
+        if constexpr (std::is_class_v<wide_sum<Value>>)
+            return to_int64(sum.whole());
+        else
+            return sum;
+    }
 };
 
 template <class Value>

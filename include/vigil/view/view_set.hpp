@@ -30,7 +30,9 @@ class view_set {
     template <class View>
     struct layout {
         template <class Read>
-        using column_of = types_if<std::is_same_v<typename Read::view_type, View>, typename Read::column_type>;
+        using column_of = types_if<std::is_same_v<typename Read::view_type, View> &&
+                                       !std::is_same_v<typename Read::column_type::aggregate, counter>,
+                                   typename Read::column_type>;
 
         using key_fields = std::conditional_t<keyed<View>, typename RuleKeying::fields, typename View::key_fields>;
         using keys = std::conditional_t<keyed<View>, RuleKeying, keying<key_fields, typename View::events>>;

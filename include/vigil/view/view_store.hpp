@@ -33,7 +33,7 @@ class view_store<View, Keying, types<Columns...>, Forgets, Ranked> {
     struct contents {
         std::uint32_t size = 0;
         [[no_unique_address]] only_if<has_ghosts, std::uint32_t> ghosts{};  // its departures from before it was emptied
-        row_tally aggregates;
+        [[no_unique_address]] row_tally aggregates;
         late_columns<view_store> late;
         [[no_unique_address]] only_if<by_length, ring<receipt>> receipts;
     };
@@ -151,7 +151,9 @@ public:
         const bool hidden =
             owner == nullptr || sight == view_sight::nothing || (by_batch && closed_ && sight == view_sight::open);
         const row& found = hidden ? rows_.vacant() : find({*owner});
-        if constexpr (has<types<Columns...>, Column>) {
+        if constexpr (std::is_same_v<typename Column::aggregate, counter>) {
+            return std::int64_t{found.size};
+        } else if constexpr (has<types<Columns...>, Column>) {
             return found.aggregates.template value<Column>(arguments...);
         } else {
             return found.late.template value<late_tally<Column, typename View::events, window::slides>>(arguments...);

@@ -1,3 +1,4 @@
+#include <vigil/levels.hpp>
 #include "support.hpp"
 
 namespace sharding {
