@@ -56,7 +56,7 @@ Symbol numbered(std::size_t number) {
 }
 
 // Each instance has two symbols of its own, so each tick concerns one. The ticks are spread over `active` of them.
-void scale(std::size_t instances, std::size_t active) {
+void scale(std::string_view what, const auto& pairs, std::size_t instances, std::size_t active) {
     std::vector<std::pair<std::string, Pair>> all;
     for (std::size_t i = 0; i < instances; ++i)
         all.emplace_back(std::to_string(i), Pair{numbered(2 * i), numbered(2 * i + 1)});
@@ -65,7 +65,6 @@ void scale(std::size_t instances, std::size_t active) {
     for (Tick& each : ticks)
         each = {each.time, numbered(random() % active * (instances / active) * 2 + random() % 2), each.cents};
 
-    const auto pairs = strategy_over<by_time>();
     engine detector{pairs};
     const auto desk = detector[pairs];
     duel::stopwatch creating{instances};
@@ -84,7 +83,7 @@ void scale(std::size_t instances, std::size_t active) {
             return 0;
         });
     }
-    fmt::print("{:>10}{:>10}{:>10.1f}{:>10.1f}{:>10.1f}\n", instances, active, pushing.nanoseconds(),
+    fmt::print("{:<10}{:>10}{:>10}{:>10.1f}{:>10.1f}{:>10.1f}\n", what, instances, active, pushing.nanoseconds(),
                creating.nanoseconds(), removing.nanoseconds());
 }
 
@@ -97,8 +96,17 @@ int main() {
     race_stat_arb<by_time>("  each with its own window", {}, true);
     race_stat_arb<by_count>("  with windows of 60 ticks", {});
     race_stat_arb<by_time>("  16 pairs of 8 stocks", {1, 8, 2});
-    fmt::print("\n{:>10}{:>10}{:>10}{:>10}{:>10}\n", "instances", "active", "tick ns", "create ns", "remove ns");
-    scale(100, 100);
-    scale(100'000, 100);
-    scale(100'000, 100'000);
+    fmt::print("\n{:<10}{:>10}{:>10}{:>10}{:>10}{:>10}\n", "", "instances", "active", "tick ns", "create ns",
+               "remove ns");
+    const auto rises =
+        scenario<Pair>("rises", [](const Pair& p) {
+            return rule("rise", sequence(apart, together.where(together[cents] > (1 + p.entry) * apart[cents]))
+                                    .within(p.patience))
+                .global()
+                .one_at_a_time();
+        }).route(tick[symbol], param<&Pair::first>, param<&Pair::second>);
+    for (const auto& [instances, active] : {std::pair{100U, 100U}, {100'000U, 100U}, {100'000U, 100'000U}}) {
+        scale("a rise", rises, instances, active);
+        scale("stat_arb", strategy_over<by_time>(), instances, active);
+    }
 }

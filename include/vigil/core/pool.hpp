@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 #include <new>
+#include <span>
 #include <utility>
 #include <vector>
 #include <vigil/core/inline.hpp>
@@ -26,7 +27,9 @@ class slab {
 public:
     static constexpr std::size_t alignment = 128;
 
-    explicit slab(std::size_t block_size = 0) : block_size_(block_size) {}
+    // It grows into `spare` while that lasts.
+    explicit slab(std::size_t block_size = 0, std::span<std::byte>* spare = nullptr)
+        : block_size_(block_size), spare_(spare) {}
 
     VIGIL_INLINE void* take() {
         if (free_ == nullptr) [[unlikely]]
@@ -56,6 +59,15 @@ public:
         }
     }
 
+    // The system lends a page only when it is first written to, which would be a pause.
+    void touch_pages() {
+        constexpr std::size_t page = 4096;
+        for (const chunk& each : chunks_) {
+            volatile std::byte* const bytes = each.bytes.get();
+            for (std::size_t at = 0; at < each.blocks * block_size_; at += page) bytes[at] = bytes[at];
+        }
+    }
+
     std::size_t bytes() const { return capacity_ * block_size_; }
     std::size_t block_size() const { return block_size_; }
 
@@ -73,6 +85,12 @@ private:
 
     // Chunks double up to a size whose first touch is still too short to be a pause.
     [[gnu::noinline]] void grow() {
+        const std::size_t piece = std::max(block_size_, alignment);
+        if (spare_ != nullptr && piece <= spare_->size()) {
+            for (std::size_t at = 0; at < piece; at += block_size_) give_back(spare_->data() + at);
+            *spare_ = spare_->subspan(piece);
+            return;
+        }
         constexpr std::size_t largest_chunk = std::size_t{32} * 1024;
         add_chunk(std::max<std::size_t>(1, std::min(capacity_, largest_chunk / block_size_)));
     }
@@ -86,6 +104,7 @@ private:
 
     free_block* free_ = nullptr;
     std::size_t block_size_;
+    std::span<std::byte>* spare_;
     std::size_t capacity_ = 0;
     std::vector<chunk> chunks_;
 };
@@ -127,7 +146,7 @@ private:
 class block_pool {
 public:
     block_pool() {
-        for (std::size_t i = 0; i < slabs_.size(); ++i) slabs_[i] = slab{smallest << i};
+        for (std::size_t i = 0; i < slabs_.size(); ++i) slabs_[i] = slab{smallest << i, &spare_};
     }
     block_pool(const block_pool&) = delete;
     block_pool& operator=(const block_pool&) = delete;
@@ -136,8 +155,22 @@ public:
         return slabs_[static_cast<std::size_t>(std::bit_width((bytes - 1) / smallest))];
     }
 
+    // Sets memory aside for blocks of any size. The amount is a guess, so it is not taken to extremes.
+    void reserve(std::size_t wanted) {
+        const std::size_t bytes = std::min(wanted, std::size_t{64} << 20U);
+        if (bytes <= spare_.size()) return;
+        slab& whole = reserves_.emplace_back(bytes);
+        spare_ = {static_cast<std::byte*>(whole.take()), bytes};
+    }
+
+    void touch_pages() {
+        for (slab& each : slabs_) each.touch_pages();
+        for (slab& each : reserves_) each.touch_pages();
+    }
+
     std::size_t bytes() const {
         std::size_t total = 0;
+        for (const slab& each : reserves_) total += each.bytes();
         for (const slab& each : slabs_) total += each.bytes();
         return total;
     }
@@ -146,6 +179,8 @@ private:
     static constexpr std::size_t smallest = 32;
 
     std::array<slab, 36> slabs_;
+    std::vector<slab> reserves_;  // of one block each
+    std::span<std::byte> spare_;
 };
 
 // Uninitialised room for elements of T. It remembers its slab, so that whatever holds one needs no pool to die.

@@ -240,8 +240,8 @@ public:
     void reserve(std::size_t attempts, std::size_t keys) {
         attempts_.reserve(attempts + 1);  // one more is being tried
         partitions_.reserve(keys);
-        (index<Steps>().reserve(attempts), ...);
         if constexpr (has_timers) timers_.reserve(pool_, attempts);
+        (index<Steps>().reserve(attempts, pool_), ...);
     }
 
 private:

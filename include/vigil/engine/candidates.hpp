@@ -26,7 +26,7 @@ public:
         void* attempt;
     };
 
-    void reserve(std::size_t attempts) { entries_.reserve(attempts + 1); }
+    void reserve(std::size_t attempts) { entries_.assign(attempts + 1, {}); }  // which also touches the pages
     void clear() { entries_.clear(); }
 
     [[gnu::noinline]] void add(arrival_number opened, std::uint64_t split, void* attempt) {

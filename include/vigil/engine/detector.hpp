@@ -190,6 +190,7 @@ public:
         running_.for_each_ledger([&](auto& ledger) { ledger.reserve(keys); });
         if constexpr (has_lifecycle) running_.life.reserve(keys);
         with_matcher([&](auto& matcher) { matcher.reserve(attempts, keys); });
+        running_.space.pool.touch_pages();
     }
 
 private:

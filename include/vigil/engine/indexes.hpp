@@ -28,7 +28,7 @@ struct list_index {
         waiting.push_back(member);
     }
     VIGIL_INLINE static void erase(hook& member, local& waiting) { waiting.erase(member); }
-    static void reserve(std::size_t) {}
+    static void reserve(std::size_t, block_pool&) {}
     static std::size_t bytes() { return 0; }
 };
 
@@ -87,7 +87,7 @@ public:
         }
     }
 
-    void reserve(std::size_t attempts) { chains_.reserve(attempts); }
+    void reserve(std::size_t attempts, block_pool&) { chains_.reserve(attempts); }
     std::size_t bytes() const { return chains_.bytes(); }
 
 private:
@@ -148,7 +148,10 @@ public:
             [&](const target& threshold) VIGIL_INLINED { return split::reaches(probe, threshold); }, visit);
     }
 
-    static void reserve(std::size_t) {}
+    // A heap may be half empty, and has left smaller blocks behind it.
+    static void reserve(std::size_t attempts, block_pool& pool) {
+        pool.reserve(4 * attempts * sizeof(typename indexed_heap<target, before>::entry));
+    }
     static std::size_t bytes() { return 0; }
 
 private:

@@ -96,7 +96,15 @@ public:
     }
 
     void tidy(timestamp now) { rows_.sweep(keeper{*this, now}); }
-    void reserve(std::size_t, std::size_t keys) { rows_.reserve(keys); }
+
+    // A key's events are in blocks that start at a few and double.
+    void reserve(std::size_t attempts, std::size_t keys) {
+        rows_.reserve(keys);
+        std::size_t largest = 0;
+        for_each_type<typename plan<Rule>::pattern_events>(
+            [&]<class Event> { largest = std::max(largest, sizeof(Event)); });
+        running_.space.pool.reserve((2 * attempts + 12 * keys) * (largest + sizeof(timestamp)));
+    }
 
 private:
     struct keeper {
