@@ -23,7 +23,7 @@ foreach(name IN LISTS components)
     list(APPEND debian_packages ${debian})
 endforeach()
 
-write_basic_package_version_file(vigil-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(vigil-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/vigil-config.cmake "${PROJECT_BINARY_DIR}/vigil-config-version.cmake" DESTINATION "${package_dir}")
 install(FILES LICENSE TYPE DOC)
 
