@@ -73,8 +73,8 @@ void race_rule(const std::vector<Tick>& ticks, int steps, std::int64_t rarity, l
 }  // namespace
 
 int main() {
-    const std::vector<Tick> ticks = feed(1'500'000);
-    const std::vector<Tick> few{ticks.begin(), ticks.begin() + 200'000};
+    const std::vector<Tick> ticks = feed(250'000);
+    const std::vector<Tick> few{ticks.begin(), ticks.begin() + 100'000};
     const live::shard_options as_found{.order = live::ordering::as_found};
 
     fmt::print("{:<52}{:>10}{:>10}{:>8}\n", "per tick", "engine ns", "shards ns", "ratio");
@@ -85,6 +85,8 @@ int main() {
     race_stat_arb("stat_arb by sector, pushed singly", ticks, {}, true, one_by_one);
     race_stat_arb("stat_arb by sector, batches of 64", ticks, {.batch = 64}, true, one_by_one);
     race_stat_arb("stat_arb by sector, batches of 1", few, {.batch = 1}, true, one_by_one);
+    race_stat_arb("TMP spin", ticks, {.wait = live::waiting::spin}, true, as_range);
+    race_stat_arb("TMP spin name", ticks, {.wait = live::waiting::spin}, false, as_range);
     race_stat_arb("stat_arb on one shard", ticks, {.shards = 1}, false, as_range);
     for (const int steps : {0, 20, 100}) {
         race_rule(few, steps, 1000, live::ordering::one_engine);

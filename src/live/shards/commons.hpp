@@ -77,7 +77,8 @@ struct commons {
 
     alignas(apart) emitted_log emitted;
     alignas(apart) std::mutex callbacks;  // under ordering::as_found
-    alignas(apart) std::atomic<std::uint64_t> news{0};
+    alignas(apart) std::atomic<unsigned> weary{0};  // threads that have stopped spinning
+    std::atomic<std::uint64_t> news{0};
     doorbell news_bell;
 };
 
