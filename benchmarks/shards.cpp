@@ -31,13 +31,11 @@ constexpr auto one_by_one = [](auto& detector, std::span<const Tick> ticks) {
     for (const Tick& each : ticks) detector.push(each);
 };
 
-int sector_of(const Pair& pair) { return std::stoi(std::string{pair.first.view().substr(1, 2)}); }
-
 void race_stat_arb(std::string_view name, const std::vector<Tick>& ticks, const live::shard_options& options,
-                   bool by_sector, const auto& push) {
+                   bool is_self_contained, const auto& push) {
     const auto pairs = strategy();
     engine one{pairs};
-    live::sharded_engine two{options, by_sector ? live::spread_by(pairs, sector_of) : pairs};
+    live::sharded_engine two{options, is_self_contained ? live::self_contained(pairs) : pairs};
     for (const auto& [called, pair] : universe()) one[pairs].create(called, pair);
     for (const auto& [called, pair] : universe()) two[pairs].create(called, pair);
     race(name, ticks, one, two, push, [&](auto& detector) {
@@ -50,7 +48,7 @@ void race_stat_arb(std::string_view name, const std::vector<Tick>& ticks, const 
 }
 
 // A rule per symbol whose condition takes `steps` square roots, and matches one tick in `rarity`.
-void race_rule(const std::vector<Tick>& ticks, int steps, std::int64_t rarity, live::ordering order) {
+void race_rule(const std::vector<Tick>& ticks, int steps, std::int64_t rarity) {
     const auto is_odd = [=](const Tick& each) {
         auto value = static_cast<double>(each.cents);
         for (int step = 0; step < steps; ++step) value = std::sqrt(value + 2);
@@ -63,34 +61,25 @@ void race_rule(const std::vector<Tick>& ticks, int steps, std::int64_t rarity, l
         std::int64_t sum = 0;
     } by_one, by_two;
     engine one{odd_ticks(by_one.sum)};
-    live::sharded_engine two{{.order = order}, odd_ticks(by_two.sum)};
-    race(fmt::format("a rule, {} roots, 1 match in {}{}", steps, rarity,
-                     order == live::ordering::as_found ? ", as_found" : ""),
-         ticks, one, two, as_range,
+    live::sharded_engine two{{}, odd_ticks(by_two.sum)};
+    race(fmt::format("a rule, {} roots, 1 match in {}", steps, rarity), ticks, one, two, as_range,
          [&]<class Engine>(Engine&) { return std::is_same_v<Engine, decltype(one)> ? by_one.sum : by_two.sum; });
 }
 
 }  // namespace
 
 int main() {
-    const std::vector<Tick> ticks = feed(250'000);
+    const std::vector<Tick> ticks = feed(500'000);
     const std::vector<Tick> few{ticks.begin(), ticks.begin() + 100'000};
-    const live::shard_options as_found{.order = live::ordering::as_found};
 
-    fmt::print("{:<52}{:>10}{:>10}{:>8}\n", "per tick", "engine ns", "shards ns", "ratio");
+    fmt::print("{:<52}{:>10}{:>10}{:>8}\n", "per tick, on two shards", "engine ns", "shards ns", "ratio");
     race_stat_arb("stat_arb", ticks, {}, false, as_range);
-    race_stat_arb("stat_arb, as_found", ticks, as_found, false, as_range);
-    race_stat_arb("stat_arb by sector", ticks, {}, true, as_range);
-    race_stat_arb("stat_arb by sector, as_found", ticks, as_found, true, as_range);
-    race_stat_arb("stat_arb by sector, pushed singly", ticks, {}, true, one_by_one);
-    race_stat_arb("stat_arb by sector, batches of 64", ticks, {.batch = 64}, true, one_by_one);
-    race_stat_arb("stat_arb by sector, batches of 1", few, {.batch = 1}, true, one_by_one);
-    race_stat_arb("TMP spin", ticks, {.wait = live::waiting::spin}, true, as_range);
-    race_stat_arb("TMP spin name", ticks, {.wait = live::waiting::spin}, false, as_range);
-    race_stat_arb("stat_arb on one shard", ticks, {.shards = 1}, false, as_range);
-    for (const int steps : {0, 20, 100}) {
-        race_rule(few, steps, 1000, live::ordering::one_engine);
-        race_rule(few, steps, 1, live::ordering::one_engine);
-        race_rule(few, steps, 1, live::ordering::as_found);
+    race_stat_arb("stat_arb, as_found", ticks, {.order = live::ordering::as_found}, false, as_range);
+    race_stat_arb("stat_arb, self_contained", ticks, {}, true, as_range);
+    race_stat_arb("stat_arb, self_contained, pushed singly", ticks, {}, true, one_by_one);
+    race_stat_arb("stat_arb, self_contained, batches of 64", few, {.batch = 64}, true, one_by_one);
+    race_stat_arb("stat_arb, self_contained, batches of 1", few, {.batch = 1}, true, one_by_one);
+    for (const int steps : {0, 20, 60}) {
+        for (const std::int64_t rarity : {1000, 10, 1}) race_rule(ticks, steps, rarity);
     }
 }

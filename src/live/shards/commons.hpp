@@ -58,11 +58,12 @@ private:
 class lane;
 
 struct commons {
-    commons(const shard_options& given, const std::vector<part_profile>& parts, event_catalogue heard, bool& busy)
-        : options(given), plan(parts, given.shards), events(std::move(heard)), engaged(busy) {}
+    commons(const shard_options& given, const std::vector<part_profile>& profiles, event_catalogue heard, bool& busy)
+        : options(given), parts(profiles), plan(parts, given.shards), events(std::move(heard)), engaged(busy) {}
 
     // These change only between rounds.
     shard_options options;
+    std::vector<part_profile> parts;
     layout plan;
     event_catalogue events;
     std::vector<std::unique_ptr<lane>> lanes;  // by stage
@@ -76,7 +77,7 @@ struct commons {
     std::uint64_t last_tick() const { return tick_of(inputs.size()); }
 
     alignas(apart) emitted_log emitted;
-    alignas(apart) std::mutex callbacks;  // under ordering::as_found
+    alignas(apart) std::mutex callbacks;            // under ordering::as_found
     alignas(apart) std::atomic<unsigned> weary{0};  // threads that have stopped spinning
     std::atomic<std::uint64_t> news{0};
     doorbell news_bell;

@@ -12,18 +12,44 @@ std::optional<std::size_t> instance_book::find(const std::string& name) const {
 // Any share gives the same results, so parameters for which the user's function throws need no error of their own.
 std::size_t instance_book::share_for(const std::string& name, const void* parameters) const {
     if (const std::optional<std::size_t> found = find(name)) return *found;
-    auto chosen = static_cast<std::size_t>(std::ranges::min_element(sizes_) - sizes_.begin());
-    if (group_of_) vigil::detail::quietly([&] { chosen = group_of_(parameters) % sizes_.size(); });
+    std::size_t chosen = 0;
+    vigil::detail::quietly([&] {
+        chosen = group_of_ ? group_of_(parameters) % sizes_.size() : share_beside_neighbours(values_of_(parameters));
+    });
     return chosen;
 }
 
-std::uint64_t instance_book::add(const std::string& name, std::size_t share) {
-    entries_.emplace(name, entry{share, ++added_});
+// Instances that hear the same events share views and a lookup, which two shards would each have to make.
+std::size_t instance_book::share_beside_neighbours(const value_codes& values) const {
+    constexpr std::size_t tolerated_lead = 256;
+    const std::size_t fewest = std::ranges::min(sizes_);
+    std::vector<std::size_t> votes(sizes_.size());
+    for (const std::uint64_t value : values) {
+        if (const auto found = followed_.find(value); found != followed_.end()) ++votes[found->second.share];
+    }
+    const auto appeal = [&](std::size_t share) {
+        const std::size_t lead = sizes_[share] - fewest;
+        return std::pair{lead < std::max(tolerated_lead, fewest / 8) ? votes[share] : 0, ~lead};
+    };
+    std::size_t best = 0;
+    for (std::size_t share = 1; share < sizes_.size(); ++share) best = appeal(share) > appeal(best) ? share : best;
+    return best;
+}
+
+std::uint64_t instance_book::add(const std::string& name, const void* parameters, std::size_t share) {
+    const entry& added = entries_.emplace(name, entry{share, ++added_, values_of_(parameters)}).first->second;
+    for (const std::uint64_t value : added.values) followed_[value] = {share, followed_[value].instances + 1};
     ++sizes_[share];
     return added_;
 }
 
-void instance_book::remove(const std::string& name) { --sizes_[entries_.extract(name).mapped().share]; }
+void instance_book::remove(const std::string& name) {
+    const auto removed = entries_.extract(name);
+    for (const std::uint64_t value : removed.mapped().values) {
+        if (--followed_[value].instances == 0) followed_.erase(value);
+    }
+    --sizes_[removed.mapped().share];
+}
 
 std::vector<std::string> instance_book::names() const {
     std::vector<std::pair<std::uint64_t, const std::string*>> by_age;

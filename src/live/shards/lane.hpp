@@ -80,6 +80,7 @@ private:
     };
 
     std::uint64_t draw_in_turn() override;
+    bool takes_lock() const;
     void wait_for_others();
 
     position here() const;

@@ -23,14 +23,18 @@ void lock_soon(std::mutex& mutex) {
 
 lane* lane::acting() { return acting_lane; }
 
+bool lane::takes_lock() const {
+    return shared_.options.order == ordering::as_found && !shared_.parts[part_].is_self_contained;
+}
+
 void lane::enter() {
     if (callbacks_deep_++ != 0) return;
     if (!shared_.in_round) {
         shared_.engaged = true;
-    } else if (shared_.options.order == ordering::one_engine) {
-        await_turn();
-    } else {
+    } else if (takes_lock()) {
         lock_soon(shared_.callbacks);
+    } else if (!shared_.parts[part_].is_self_contained) {
+        await_turn();
     }
     interrupted_ = std::exchange(acting_lane, this);
 }
@@ -43,7 +47,7 @@ void lane::leave() {
         shared_.engaged = false;
         return;
     }
-    if (shared_.options.order == ordering::as_found) shared_.callbacks.unlock();
+    if (takes_lock()) shared_.callbacks.unlock();
     if (core_.unfinished) collect();
 }
 

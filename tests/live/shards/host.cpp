@@ -1,4 +1,5 @@
 #include <functional>
+#include <latch>
 #include <set>
 #include <thread>
 #include <vigil/live.hpp>
@@ -51,6 +52,24 @@ TEST_CASE("shards: keys are spread over as many threads as asked for") {
     detector.advance_to(at(10));
     CHECK(threads.size() == 3);
     CHECK(threads.contains(std::this_thread::get_id()));
+}
+
+TEST_CASE("shards: self-contained callbacks run at once, and what they give out keeps its order") {
+    hooks calls;
+    std::vector<int> serials;
+    std::latch both_in{2};
+    std::array<std::atomic<bool>, 2> has_come{};
+    live::sharded_engine detector{
+        {}, live::self_contained(live::pushing<Alert>(unacked_rule(calls))), alert_rule(calls)};
+    calls.on_alert = [&](const Alert& a, int) { serials.push_back(a.serial); };
+    calls.on_unacked = [&, host = std::this_thread::get_id()](const Order& o) {
+        if (!has_come.at(std::this_thread::get_id() == host ? 0 : 1).exchange(true)) both_in.arrive_and_wait();
+        detector.push(Alert{{}, 0, o.id});
+    };
+    push_orders(detector, 40);
+    detector.advance_to(at(10));
+    CHECK(serials.size() == 40);
+    CHECK(std::ranges::is_sorted(serials));
 }
 
 TEST_CASE("shards: gathered events are run by a full batch, and at the end") {

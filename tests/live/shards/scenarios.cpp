@@ -63,6 +63,21 @@ TEST_CASE("shards: a scenario's instances match as in one engine, however they a
     }
 }
 
+TEST_CASE("shards: instances that hear the same events share a shard, until it has too many") {
+    live::detail::instance_book book{
+        2, {}, [](const void* value) { return live::detail::value_codes{*static_cast<const std::uint64_t*>(value)}; }};
+    const auto add = [&](std::uint64_t value) {
+        const std::string name = std::to_string(book.size());
+        book.add(name, &value, book.share_for(name, &value));
+        return *book.find(name);
+    };
+    CHECK(std::vector{add(7), add(7), add(8), add(9), add(8)} == std::vector<std::size_t>{0, 0, 1, 1, 1});
+    std::size_t on_second = 0;
+    for (int i = 0; i < 2000; ++i) on_second += add(7);
+    CHECK(on_second > 800);
+    CHECK(on_second < 1200);
+}
+
 TEST_CASE("shards: a scenario's handle reads every shard, after the events pushed before") {
     diary seen;
     with_watches(false)(seen, [&](const auto&... parts) {

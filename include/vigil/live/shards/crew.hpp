@@ -45,6 +45,7 @@ struct part_profile {
     std::vector<bool> gives;
     std::string_view why_whole;  // empty if it can be spread
     bool meets_others = false;   // it may reach another such part directly, so they all share a thread
+    bool is_self_contained = false;
 };
 
 struct instance_number {

@@ -23,6 +23,7 @@ struct [[nodiscard]] hinted {
     Part part;
     std::optional<std::vector<const char*>> pushed;  // as type tokens
     affinity group_of;
+    bool is_self_contained = false;
 };
 
 template <class Part>
@@ -37,6 +38,15 @@ auto pushing(Part part) {
     detail::hinted told{std::move(part)};
     if (!told.pushed) told.pushed.emplace();
     (told.pushed->push_back(&vigil::detail::type_token<Events>), ...);
+    return told;
+}
+
+// The part's callbacks touch nothing but the state of their own instance or key, so they need no turn and may run at
+// once. What they emit, and their errors, still come in order.
+template <class Part>
+auto self_contained(Part part) {
+    detail::hinted told{std::move(part)};
+    told.is_self_contained = true;
     return told;
 }
 

@@ -52,7 +52,7 @@ struct instance_slice {
         // For the host. Throws `error`, having changed nothing, if the command is refused.
         void insist(instance_action action, const std::string& name, const values& given, core::engine_core& running) {
             whole::insist(action, name, given, running);
-            keep_books(name);
+            keep_books(name, given);
         }
 
     private:
@@ -67,14 +67,14 @@ struct instance_slice {
             if (book_->share_for(given.name, &given.parameters) != own_.index) return;
             book_->commands_obeyed = commands_;
             whole::on_event(given, running);
-            keep_books(given.name);
+            keep_books(given.name, given.parameters);
         }
 
-        void keep_books(const std::string& name) {
+        void keep_books(const std::string& name, const values& given) {
             auto& numbered = numbers_.find({name});
             const bool exists = whole::instances().find({name}) != nullptr;
             if (exists && numbers_.is_vacant(numbered)) {
-                numbers_.insert({name}).number = book_->add(name, own_.index);
+                numbers_.insert({name}).number = book_->add(name, &given, own_.index);
             } else if (!exists && !numbers_.is_vacant(numbered)) {
                 numbers_.erase(numbered);
                 book_->remove(name);

@@ -55,9 +55,12 @@ event_catalogue catalogue_of() {
 template <class Events, class Part>
 part_profile profile_of(const hinted<Part>& given) {
     using traits = core::shard_traits<prepared_part<Part>>;
-    part_profile made{given.part.name, flags_for<Events, typename core::runner_of<prepared_part<Part>>::events>(),
-                      flags_for<Events, typename traits::emits>(), core::why_whole<core::checked_part<Part>>(),
-                      traits::meets_others};
+    part_profile made{given.part.name,
+                      flags_for<Events, typename core::runner_of<prepared_part<Part>>::events>(),
+                      flags_for<Events, typename traits::emits>(),
+                      core::why_whole<core::checked_part<Part>>(),
+                      traits::meets_others,
+                      given.is_self_contained};
     core::for_each_type<Events>([&]<class Event> {
         if (given.pushed ? std::ranges::count(*given.pushed, &core::type_token<Event>) != 0 : traits::may_emit_anything)
             made.gives[core::index_in<Events, Event>] = true;
@@ -67,6 +70,17 @@ part_profile profile_of(const hinted<Part>& given) {
         if (given.part.most_pending != unlimited.most_pending) made.why_whole = "limit counts over all its keys";
     }
     return made;
+}
+
+// A value that a route refuses has no code.
+template <class Scenario>
+value_codes routed_values(const void* parameters) {
+    const auto& given = *static_cast<const typename Scenario::parameters*>(parameters);
+    value_codes codes;
+    core::for_each_type<typename Scenario::routes>([&]<class Route> {
+        if (Route{}.complaint(given).empty()) Route::for_each_key(given, [&](auto key) { codes.push_back(key.code); });
+    });
+    return codes;
 }
 
 template <class Events, class Part>
@@ -81,7 +95,7 @@ void seat(hinted<Part> given, std::size_t number, crew& team) {
         seat_each([&](share own) { return key_slice<decltype(part)>{part, own}; });
     } else if constexpr (spread_by_instance<Part>) {
         const auto at_start = std::exchange(part.at_start, {});
-        const auto book = std::make_shared<instance_book>(shares, std::move(given.group_of));
+        const auto book = std::make_shared<instance_book>(shares, std::move(given.group_of), &routed_values<Part>);
         seat_each([&](share own) { return instance_slice<Part>{part, book, own}; });
         for (const auto& [name, values] : at_start) spread_handle<Part>{team, number}.create(name, values);
     } else {
