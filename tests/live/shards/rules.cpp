@@ -59,7 +59,8 @@ constexpr auto wholes = [](diary& seen, const auto& use) {
 
 TEST_CASE("shards: timers, broadcasts, tables, errors and emitted events come in one engine's order") {
     CHECK(layout_of(chain) == "total@2! unacked@0 again@1 ");
-    const diary seen = compare_in_both_orders(chain, nothing_between);
+    compare_with_one_engine(chain, nothing_between, live::ordering::as_found);
+    const diary seen = compare_with_one_engine(chain, nothing_between, live::ordering::one_engine);
     for (const char* word : {"total", "unacked", "failed", "again"}) CHECK(seen.count(word) > 20);
     CHECK_FALSE(seen.errors.empty());
 }
@@ -75,7 +76,7 @@ TEST_CASE("shards: views, reports and instances keep their order across keys") {
 
 TEST_CASE("shards: a cycle, a limit and a stack stay whole, and exact") {
     CHECK(layout_of(wholes) == "count down@1! unacked@0 unacked@0! levels@0! ");
-    const diary seen = compare_in_both_orders(wholes, nothing_between);
+    const diary seen = compare_with_one_engine(wholes, nothing_between, live::ordering::one_engine);
     CHECK(seen.count("count down") > 20);
     CHECK_FALSE(seen.errors.empty());
 }

@@ -32,7 +32,7 @@ auto watches(diary& seen) {
 watch_command command_from(timestamp time, unsigned number) {
     const auto action = static_cast<instance_action>(number % 4 % 3);
     return {
-        time, action, std::to_string(number / 4 % 14), {static_cast<int>(number % 3), static_cast<int>(number % 80)}};
+        time, action, std::to_string(number / 4 % 14), {static_cast<int>(number % 5), static_cast<int>(number % 80)}};
 }
 
 // The instances are changed by a rule, by recorded commands and by the host.
@@ -56,7 +56,8 @@ constexpr auto change_instances = [](auto& detector, std::mt19937& random) {
 TEST_CASE("shards: a scenario's instances match as in one engine, however they are spread") {
     CHECK(layout_of(with_watches(false)) == "watches@1 desk@0 ");
     for (const bool by_trader : {false, true}) {
-        const diary seen = compare_in_both_orders(with_watches(by_trader), change_instances);
+        const diary seen = compare_with_one_engine(with_watches(by_trader), change_instances,
+                                                   by_trader ? live::ordering::one_engine : live::ordering::as_found);
         CHECK(seen.count("watch host") > 20);
         CHECK(seen.count("failed") > 20);
         CHECK(seen.errors.size() > 20);

@@ -155,11 +155,6 @@ diary compare_with_one_engine(const auto& with_parts, const auto& between, live:
     return all;
 }
 
-diary compare_in_both_orders(const auto& with_parts, const auto& between) {
-    compare_with_one_engine(with_parts, between, live::ordering::as_found);
-    return compare_with_one_engine(with_parts, between, live::ordering::one_engine);
-}
-
 // "name@stage" for a part that is spread, and "name@stage!" for one that is whole.
 std::string layout_of(const auto& with_parts) {
     std::string text;

@@ -79,9 +79,6 @@ concept cut_by_calendar = batched<Window> && !std::is_same_v<Window, batch_windo
 template <class Read>
 using calendar_batches = types_if<cut_by_calendar<typename Read::view_type::window_type>, Read>;
 
-template <class Action>
-using if_emptied = types_if<is_kind<Action, emptied_action>, Action>;
-
 inline constexpr std::string_view shares_with_others = "it has an observer or an action that other parts may share";
 
 // Empty if nothing in its type keeps it whole.
@@ -93,7 +90,6 @@ constexpr std::string_view why_whole() {
         if (has<settings, instance_quota>) return "max_instances counts over all its keys";
         if (has_kind<settings, cut_action> || size_of<flat_map<typename plan<Part>::view_reads, calendar_batches>> != 0)
             return "a calendar cuts its batches or instances for all keys at once";
-        if (size_of<flat_map<settings, if_emptied>> > 1) return "it has several end_when_empty";
         return has_foreign_action<Part> ? shares_with_others : std::string_view{};
     } else if constexpr (is_kind<Part, basic_scenario>) {
         if (has<typename Part::parts::runner::events, instance_command<typename Part::parameters>>)
