@@ -32,6 +32,7 @@ vigil_add_benchmark(readers readers/csv.cpp readers/fix.cpp readers/journal.cpp 
     LINK vigil::record simdjson::simdjson benchmark::benchmark_main)
 
 vigil_add_benchmark(geo geo/main.cpp LINK vigil::geo simdjson::simdjson)
+vigil_add_benchmark(shards shards.cpp LINK vigil::live)
 
 if(TARGET vigil::live)
     add_subdirectory(live)
