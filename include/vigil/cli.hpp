@@ -1,15 +1,9 @@
 // A command-line program from some rules. Link vigil::cli; docs/command-line.md is the manual.
 #pragma once
 
-#include <vigil/inspect.hpp>
+#include <vigil/core/warnings.hpp>
 
-#if !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"  // as in vigil.hpp
-#endif
-
+VIGIL_HEADERS_BEGIN
 #include <vigil/cli/run.hpp>
-
-#if !defined(__clang__)
-#pragma GCC diagnostic pop
-#endif
+#include <vigil/inspect.hpp>
+VIGIL_HEADERS_END

@@ -2,19 +2,13 @@
 // Any engine also answers statistics() and progress().
 #pragma once
 
-#include <vigil/vigil.hpp>
+#include <vigil/core/warnings.hpp>
 
-#if !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"  // as in vigil.hpp
-#endif
-
+VIGIL_HEADERS_BEGIN
 #include <vigil/inspect/counters.hpp>
 #include <vigil/inspect/describe.hpp>
 #include <vigil/inspect/graph.hpp>
 #include <vigil/inspect/traced.hpp>
 #include <vigil/inspect/why_not.hpp>
-
-#if !defined(__clang__)
-#pragma GCC diagnostic pop
-#endif
+#include <vigil/vigil.hpp>
+VIGIL_HEADERS_END

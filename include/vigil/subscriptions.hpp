@@ -1,16 +1,9 @@
 // Leased subscriptions to events and matches, made while the engine runs. docs/subscriptions.md is the manual.
 #pragma once
 
-#include <vigil/vigil.hpp>
+#include <vigil/core/warnings.hpp>
 
-// g++ takes a local of a generic lambda here to shadow a global, such as `step`, that the user declares afterwards.
-#if !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"
-#endif
-
+VIGIL_HEADERS_BEGIN
 #include <vigil/subscription/broker.hpp>
-
-#if !defined(__clang__)
-#pragma GCC diagnostic pop
-#endif
+#include <vigil/vigil.hpp>
+VIGIL_HEADERS_END

@@ -1,12 +1,9 @@
 // The pattern language and the engine.
 #pragma once
 
-// g++ takes a local of a generic lambda here to shadow a global, such as `side`, that the user declares afterwards.
-#if !defined(__clang__)
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"
-#endif
+#include <vigil/core/warnings.hpp>
 
+VIGIL_HEADERS_BEGIN
 #include <vigil/core/error.hpp>
 #include <vigil/core/field.hpp>
 #include <vigil/core/time.hpp>
@@ -31,7 +28,4 @@
 #include <vigil/view/end_of.hpp>
 #include <vigil/view/holds.hpp>
 #include <vigil/view/view.hpp>
-
-#if !defined(__clang__)
-#pragma GCC diagnostic pop
-#endif
+VIGIL_HEADERS_END
