@@ -102,6 +102,16 @@ TEST_CASE("stopping takes exactly what was accepted") {
     }
 }
 
+TEST_CASE("sources that were held back for an idle one are still merged at the stop") {
+    host loop{{.capacity = 16}};
+    live::runner running{loop.feeds};
+    std::array sources{running.add_source(), running.add_source(), running.add_source()};
+    for (std::size_t i = 0; i < 400; ++i) sources.at(i % 2).push(Order{at(1us) + static_cast<int>(i) * 1us, 0});
+    running.stop();
+    CHECK(loop.target.taken.size() == 400);
+    CHECK(loop.metrics().released_early.value() == 0);
+}
+
 TEST_CASE("the runner wakes by itself to fire a deadline on the real clock") {
     watcher target;
     std::promise<int> alert;

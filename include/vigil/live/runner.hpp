@@ -178,6 +178,11 @@ private:
         attend();
         for (line& each : lines_) each.inlet->room.ring();
         while (!std::ranges::all_of(lines_, &line::is_empty)) {
+            if (take_turns()) continue;
+            // Those that are left are waiting for a source that will give no more.
+            for (line& each : lines_) {
+                if (each.is_empty()) detail::timekeeper::close(*each.state);
+            }
             if (!take_turns()) take_turns(true);
         }
         worker_->attempt([&] { feeds_->finish(); });
