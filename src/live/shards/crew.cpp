@@ -7,7 +7,7 @@
 namespace vigil::live::detail {
 namespace {
 
-const shard_options& checked(const shard_options& options) {
+std::size_t checked_batch(const shard_options& options) {
     constexpr std::size_t most_shards = 256;
     constexpr std::size_t largest_batch = std::size_t{1} << 20U;
     const auto require = [](bool valid, const std::string& problem) {
@@ -19,14 +19,14 @@ const shard_options& checked(const shard_options& options) {
             fmt::format("batch must be from 1 to {}", largest_batch));
     require(options.cores.empty() || options.cores.size() == options.shards - 1,
             "cores must name one for each shard but the first, which is the calling thread");
-    return options;
+    return options.batch;
 }
 
 }  // namespace
 
 crew::crew(const shard_options& options, const std::vector<part_profile>& parts, event_catalogue events,
            std::function<void()> release)
-    : batch_(checked(options).batch),
+    : batch_(checked_batch(options)),
       inputs_(batch_),
       release_(std::move(release)),
       team_(std::make_unique<team>(options, parts, std::move(events), engaged_)) {

@@ -34,7 +34,7 @@ public:
     lane(commons& shared, shard& home, std::size_t stage);
     lane(const lane&) = delete;
     lane& operator=(const lane&) = delete;
-    ~lane() = default;
+    virtual ~lane() = default;
 
     // The one whose callback is running on this thread, if any.
     static lane* acting();

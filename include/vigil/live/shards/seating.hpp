@@ -21,7 +21,7 @@ concept spread_by_instance = core::is_kind<Part, core::basic_scenario>;
 
 // The part as it runs.
 template <class Part>
-auto prepared(Part part) {
+auto prepared(const Part& part) {
     if constexpr (spread_by_key<Part>) {
         return prepared_for_spreading(part);
     } else {
