@@ -103,7 +103,7 @@ private:
 // While a callback runs, whatever it asks of the engine is put off until the current event is finished.
 class acting_scope {
 public:
-    acting_scope(engine_core& core, const std::string& rule) : core_(core) {
+    acting_scope(engine_core& core, const std::string& rule) : core_(core), outer_(core.acting) {
         if (core_.shard != nullptr) [[unlikely]]
             core_.shard->enter();
         core_.acting = &rule;
@@ -111,13 +111,14 @@ public:
     acting_scope(const acting_scope&) = delete;
     acting_scope& operator=(const acting_scope&) = delete;
     ~acting_scope() {
-        core_.acting = nullptr;
+        core_.acting = outer_;
         if (core_.shard != nullptr) [[unlikely]]
             core_.shard->leave();
     }
 
 private:
     engine_core& core_;
+    const std::string* outer_;  // a subscriber is called inside the action of the rule that publishes
 };
 
 class view_library;
