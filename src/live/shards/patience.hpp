@@ -24,7 +24,8 @@ public:
     void pause() {
         if (has_news_) announce(shared_, has_news_);
         if (heard_) {
-            shared_.news_bell.wait(waiting::sleep, std::chrono::microseconds{500}, [&] { return shared_.news.load() != *heard_; });
+            shared_.news_bell.wait(waiting::sleep, std::chrono::microseconds{500},
+                                   [&] { return shared_.news.load() != *heard_; });
         } else if (is_worn_out()) {
             ++shared_.weary;
         } else {
