@@ -64,22 +64,26 @@ void check_distinct(const std::vector<std::string>& names, std::string_view of_w
     }
 }
 
-void check_members(const pubsub::schema& type, const std::string& path, std::vector<const pubsub::schema*> seen = {}) {
+// Calls visit(path, field) for each field, and for those of a list's elements as route.*.fee.
+void for_each_member(const pubsub::schema& type, const std::string& path, const auto& visit,
+                     std::vector<const pubsub::schema*> seen = {}) {
     if (std::ranges::find(seen, &type) != seen.end()) return;
     seen.push_back(&type);
     for (const pubsub::field_info& field : type.fields) {
         const std::string member = pubsub::path_to(path, field.name);
-        if (field.kind == field_kind::list) check_members(field.elements(), member, seen);
+        visit(member, field);
+        if (field.kind == field_kind::list) for_each_member(field.elements(), member + ".*", visit, seen);
+    }
+}
+
+event_table table_for(kept_type type) {
+    for_each_member(*type.schema, type.name, [](const std::string& member, const pubsub::field_info& field) {
         if (field.kind == field_kind::opaque)
             pubsub::refuse(
                 fmt::format("the history cannot hold {}: use numbers, text, times, enums, optionals, vectors, arrays "
                             "and described structs",
                             member));
-    }
-}
-
-event_table table_for(kept_type type) {
-    check_members(*type.schema, type.name);
+    });
     event_table made{std::move(type)};
     made.table = identifier("event_" + made.name);
     made.columns = "_entry";
@@ -94,18 +98,18 @@ event_table table_for(kept_type type) {
 void add_columns(database& file, const event_table& type) {
     file.execute(fmt::format("CREATE TABLE IF NOT EXISTS {} (_entry INTEGER PRIMARY KEY)", type.table));
     statement kind_of{file, "SELECT kind FROM fields WHERE type = ? AND field = ?"};
-    for (const pubsub::field_info& field : type.schema->fields) {
+    for_each_member(*type.schema, {}, [&](const std::string& name, const pubsub::field_info& field) {
         std::string kept;
-        kind_of.for_each_row({type.name, field.name}, [&] { kept = kind_of.text(0); });
+        kind_of.for_each_row({type.name, name}, [&] { kept = kind_of.text(0); });
         if (kept.empty()) {
-            file.execute(fmt::format("ALTER TABLE {} ADD COLUMN {}", type.table, identifier(field.name)));
-            statement{file, "INSERT INTO fields VALUES (?, ?, ?)"}.run(
-                {type.name, field.name, stored_kind(field.kind)});
+            if (name == field.name)
+                file.execute(fmt::format("ALTER TABLE {} ADD COLUMN {}", type.table, identifier(name)));
+            statement{file, "INSERT INTO fields VALUES (?, ?, ?)"}.run({type.name, name, stored_kind(field.kind)});
         } else if (kept != stored_kind(field.kind)) {
             file.fail(fmt::format("it holds {}.{} as {}, but that is now {}; rename the member, or start a new file",
-                                  type.name, field.name, kept, stored_kind(field.kind)));
+                                  type.name, name, kept, stored_kind(field.kind)));
         }
-    }
+    });
 }
 
 struct correlated_field {
@@ -154,15 +158,6 @@ void add_correlation(database& file, const correlated_field& added) {
         .run(names);
 }
 
-// A correlation belongs to the file, so it is kept up by programs that do not name it.
-void load_links(database& file, event_table& type) {
-    statement correlations{file, "SELECT correlation FROM correlations WHERE type = ? AND field = ?"};
-    for (std::size_t field = 0; field < type.schema->fields.size(); ++field) {
-        correlations.for_each_row({type.name, type.schema->fields[field].name},
-                                  [&] { type.links.push_back({std::string{correlations.text(0)}, field}); });
-    }
-}
-
 std::optional<std::uint64_t> ordinal_spelled(const pubsub::field_info& field, std::string_view text) {
     if (field.kind == field_kind::real && text == "NaN") return pubsub::last_ordinal;
     for (const auto& [name, number] : field.enumerators) {
@@ -209,9 +204,19 @@ std::vector<event_table> prepare_tables(database& file, std::vector<kept_type> t
                                  application_id, format_version));
     for (const event_table& type : tables) add_columns(file, type);
     for (const correlated_field& each : correlated) add_correlation(file, each);
-    for (event_table& type : tables) load_links(file, type);
     whole.commit();
     return tables;
+}
+
+std::vector<link_source> link_finder::links_of(const event_table& type) {
+    const std::vector<pubsub::field_info>& fields = type.schema->fields;
+    std::vector<link_source> links;
+    rows_.for_each_row({type.name}, [&] {
+        const auto field = std::ranges::find(fields, rows_.text(0), &pubsub::field_info::name);
+        if (field != fields.end())
+            links.push_back({std::string{rows_.text(1)}, static_cast<std::size_t>(field - fields.begin())});
+    });
+    return links;
 }
 
 // SQLite has no NaN and no unsigned integer. As text they keep their values, and sort after all numbers.

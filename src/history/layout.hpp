@@ -21,7 +21,17 @@ struct link_source {
 struct event_table : kept_type {
     std::string table{};    // quoted
     std::string columns{};  // the same, with _entry first
-    std::vector<link_source> links{};
+};
+
+// A correlation belongs to the file, and another program may add one at any time, so they are read where they are used.
+class link_finder {
+public:
+    explicit link_finder(database& file) : rows_{file, "SELECT field, correlation FROM correlations WHERE type = ?"} {}
+
+    [[nodiscard]] std::vector<link_source> links_of(const event_table& type);
+
+private:
+    statement rows_;
 };
 
 // Checks that the file is empty or a history, and adds the tables, columns and correlations that it lacks.

@@ -31,7 +31,8 @@ struct catalogue {
 
 class query_text {
 public:
-    query_text(const std::vector<event_table>& types, const catalogue& known) : types_(types), known_(known) {}
+    query_text(database& file, const std::vector<event_table>& types, const catalogue& known)
+        : file_(file), types_(types), known_(known) {}
 
     const std::string& sql() const { return sql_; }
     std::span<const sql_value> parameters() const { return parameters_; }
@@ -74,11 +75,12 @@ private:
     }
 
     void add_links(const correlation_id& about) {
-        std::vector<std::string_view> names;
+        link_finder correlations{file_};
+        std::vector<std::string> names;
         std::string problem;
         std::optional<sql_value> id;  // NULL if no field can have this value
         for (const event_table& type : types_) {
-            for (const link_source& link : type.links) {
+            for (const link_source& link : correlations.links_of(type)) {
                 if (names.emplace_back(link.correlation) != about.correlation) continue;
                 const pubsub::field_info& field = type.schema->fields[link.field];
                 const auto equal = pubsub::bind({field.name, relation::equal, about.id}, {&field}, problem);
@@ -86,9 +88,10 @@ private:
             }
         }
         if (!id) {
-            pubsub::refuse(!problem.empty() ? problem
-                                            : fmt::format("there is no correlation \"{}\"; there are: {}",
-                                                          about.correlation, pubsub::listed(names)));
+            pubsub::refuse(!problem.empty()
+                               ? problem
+                               : fmt::format("there is no correlation \"{}\"; there are: {}", about.correlation,
+                                             pubsub::listed({names.begin(), names.end()})));
         }
         add("links l CROSS JOIN entries e ON e.entry = l.entry WHERE correlation = ? AND id = ? AND ",
             {about.correlation, *id});
@@ -98,7 +101,7 @@ private:
         std::vector<const pubsub::source*> all;
         all.reserve(known_.sources.size());
         for (const pubsub::source& each : known_.sources) all.push_back(&each);
-        const std::vector<const pubsub::source*> covered = wanted.check(all);
+        const std::vector<const pubsub::source*> covered = wanted.check<pubsub::match_facts>(all);
         const bool is_unfiltered = wanted.content.comparisons() == 0 && !wanted.content.alternatives().empty();
         if (wanted.name.empty() && wanted.types.empty() && is_unfiltered)
             return add("is_match IN (?, ?)", {wanted.events ? 0 : 1, wanted.matches ? 1 : 0});
@@ -165,6 +168,7 @@ private:
         add(")");
     }
 
+    database& file_;
     const std::vector<event_table>& types_;
     const catalogue& known_;
     std::string sql_;
@@ -253,7 +257,7 @@ void run_query(database& file, const std::vector<event_table>& types, const pubs
         pubsub::refuse(fmt::format("a query of the history may have {} comparisons", most_comparisons));
 
     const catalogue known{file, types};
-    query_text text{types, known};
+    query_text text{file, types, known};
     text.select(wanted, within);
     statement entries{file, text.sql()};
     event_finder events{file, types};

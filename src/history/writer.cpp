@@ -21,6 +21,8 @@ void writer::write(const batch& entries) {
     for_each_inserter(&inserter::start);
     unsorted_links_.clear();
     spelled_.clear();
+    links_of_type_.clear();
+    for (const event_table& type : types_) links_of_type_.push_back(correlations_.links_of(type));
     for (const auto& [rule, steps] : entries.rules) {
         add_rule_.run({rule, "", ""});
         for (const pubsub::step_info& step : steps)
@@ -62,18 +64,18 @@ void writer::write_event(batch_reader& in, std::size_t type) {
         write_elements(in, field, value, field.name);
     }
     events_[type].add(row_);
-    note_links(types_[type]);
+    note_links(type);
 }
 
 void writer::write_match(batch_reader& in, std::int64_t time) {
     entries_.add({entry_, time, 1, in.text(), in.text(), in.text()});
     for (std::uint64_t steps = in.number(); steps > 0; --steps) {
         const std::string_view step = in.text();
-        const event_table& type = types_[in.number()];
+        const std::size_t type = in.number();
         for (std::uint64_t events = in.number(); events > 0; --events) {
-            add_step_.run({entry_, ++position_, step, type.name});
+            add_step_.run({entry_, ++position_, step, types_[type].name});
             row_.assign(1, entry_);
-            write_items(in, *type.schema, {}, &row_);
+            write_items(in, *types_[type].schema, {}, &row_);
             note_links(type);
         }
     }
@@ -98,8 +100,8 @@ void writer::write_elements(batch_reader& in, const pubsub::field_info& field, p
     for (std::size_t i = 0; i < list.number; ++i) write_items(in, field.elements(), element_path(path, i), nullptr);
 }
 
-void writer::note_links(const event_table& type) {
-    for (const link_source& each : type.links) {
+void writer::note_links(std::size_t type) {
+    for (const link_source& each : links_of_type_[type]) {
         const sql_value& id = row_[each.field + 1];
         if (!std::holds_alternative<std::monostate>(id)) unsorted_links_.push_back({each.correlation, id, entry_});
     }

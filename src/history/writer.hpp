@@ -25,7 +25,7 @@ private:
                      std::vector<sql_value>* own);
     void write_elements(batch_reader& in, const pubsub::field_info& field, pubsub::content list,
                         const std::string& path);
-    void note_links(const event_table& type);
+    void note_links(std::size_t type);
     void for_each_inserter(void (inserter::*call)());
 
     database& file_;
@@ -39,7 +39,9 @@ private:
     statement add_rule_{file_, "INSERT OR IGNORE INTO rules VALUES (?, ?, ?)"};
     statement add_gap_{file_, "INSERT INTO gaps VALUES (?, ?, ?)"};
     statement set_last_entry_{file_, "UPDATE numbering SET last_entry = ?"};
+    link_finder correlations_{file_};
 
+    std::vector<std::vector<link_source>> links_of_type_;
     std::int64_t entry_ = 0;
     std::int64_t position_ = 0;
     std::vector<sql_value> row_;  // the entry's number, and then the fields of one event

@@ -153,6 +153,18 @@ TEST_CASE_FIXTURE(Folder, "a correlation that is added later covers what is ther
     CHECK_SAYS(refusal([&] { Store{file, {.correlations = {{"order", {"Ack.price"}}}}}; }), "names \"Ack.price\"");
 }
 
+TEST_CASE_FIXTURE(Folder, "a store that is already open keeps up a correlation that another adds") {
+    const Store recorder{file};
+    CHECK(recorder.find(all_matches().where("key", "==", "7")).empty());
+    recorder.push(Ack{{at(1), 7}});
+    recorder.flush();
+    const Store analyst{file, by_order};
+    recorder.push(Ack{{at(2), 7}});
+    recorder.flush();
+    CHECK(numbers(analyst.find(everything(), {.about = {{"order", 7}}})) == "1 2");
+    CHECK(numbers(recorder.find(everything(), {.about = {{"order", 7}}})) == "1 2");
+}
+
 TEST_CASE_FIXTURE(Folder, "a query finds just what testing every event would") {
     const Store log{file};
     Dice dice;
@@ -203,6 +215,16 @@ struct Order {
 };
 BOOST_DESCRIBE_STRUCT(Order, (), (price))
 
+struct Leg {
+    std::chrono::seconds fee;
+};
+BOOST_DESCRIBE_STRUCT(Leg, (), (fee))
+
+struct Iceberg {
+    std::vector<Leg> route;
+};
+BOOST_DESCRIBE_STRUCT(Iceberg, (), (route))
+
 struct Sealed {
     void* pointer;
 };
@@ -225,6 +247,7 @@ TEST_CASE_FIXTURE(Folder, "members come and go, but one that changes its kind is
     Shell{file}("UPDATE event_Ack SET id = 'x'");
     CHECK_SAYS(failure([&] { static_cast<void>(log.find(all_events())); }), "it holds \"x\" for the field \"id\"");
     CHECK_SAYS(failure([&] { history::store<later::Order>{file}; }), "holds Order.price as real, but that is now text");
+    CHECK_SAYS(failure([&] { history::store<later::Iceberg>{file}; }), "holds Iceberg.route.*.fee as real");
     CHECK_SAYS(refusal([&] { history::store<later::Sealed>{file}; }), "cannot hold Sealed.pointer");
     CHECK_SAYS(refusal([&] { history::store<Ack, later::Ack>{file}; }), "two types called Ack");
 }

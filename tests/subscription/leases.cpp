@@ -95,6 +95,39 @@ TEST_CASE_FIXTURE(Desk, "a last notice may subscribe again, and a callback's des
     CHECK(take() == "A1 expired@10");
 }
 
+TEST_CASE_FIXTURE(Desk, "what the destructor of an unsubscribed callback ends is told at once") {
+    const auto told = desk.subscribe(all_events(), forever, noting());
+    const auto dropped = desk.subscribe(all_events(), forever, noting("never"));
+    std::unique_ptr<Desk, std::function<void(Desk*)>> guard{this, [=](Desk* own) {
+                                                                own->desk.end(told);
+                                                                own->desk.end(dropped);
+                                                                own->desk.unsubscribe(dropped);
+                                                            }};
+    detector.advance_to(at(3));
+    desk.unsubscribe(desk.subscribe(all_events(), forever, [held = std::move(guard)](const Notice&) {}));
+    CHECK(take() == "ended@3");
+    desk.end_all();
+    CHECK(take().empty());
+}
+
+TEST_CASE("on a shard, a subscriber's callback waits for its turn as any other does") {
+    struct Gate final : detail::shard_gate {
+        std::string steps;
+
+        void enter() override { steps += '('; }
+        void leave() override { steps += ')'; }
+        std::uint64_t draw_in_turn() override { return 0; }
+    } gate;
+    detail::engine_core core;
+    core.shard = &gate;
+    Hub::runner runner{hub, {}};
+    runner.on_join(core);
+    Hub::handle{runner, core}.subscribe(all_events(), forever, Callback{[&](const Notice&) { gate.steps += 'n'; }});
+    core.now = at(0);
+    runner.on_event(Ack{}, core);
+    CHECK(gate.steps == "(n)");
+}
+
 TEST_CASE_FIXTURE(Desk, "a copy of a notice owns its event, and a broker that joins late starts at once") {
     std::vector<Notice> kept;
     detector.advance_to(at(5));

@@ -1,24 +1,9 @@
 #include <algorithm>
-#include <cstdlib>
-#include <new>
 
+#include "allocations.hpp"
 #include "support.hpp"
 
 using namespace shop;
-
-namespace {
-
-std::size_t allocations = 0;
-
-}  // namespace
-
-// The pools' own allocations are aligned, and show in statistics() instead.
-[[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-    return ++allocations, std::malloc(size);
-}
-[[gnu::noinline]] void* operator new(std::size_t size) { return operator new(size, std::nothrow); }
-[[gnu::noinline]] void operator delete(void* block) noexcept { std::free(block); }
-[[gnu::noinline]] void operator delete(void* block, std::size_t) noexcept { std::free(block); }
 
 TEST_CASE_FIXTURE(Desk, "a mailbox outlasts its lease for a while, and its last notice comes last") {
     const auto read = desk.subscribe(all_events(), 5s, mailbox{});
@@ -126,9 +111,9 @@ TEST_CASE_FIXTURE(Desk, "once warm, neither events nor matches allocate") {
     };
     lap();
     const std::size_t bytes = detector.statistics().at(0).bytes;
-    const std::size_t before = allocations;
+    const std::size_t before = allocations_so_far();
     lap();
-    CHECK(allocations == before);
+    CHECK(allocations_so_far() == before);
     CHECK(detector.statistics().at(0).bytes == bytes);
     CHECK(pushed == 800);
 }

@@ -43,6 +43,18 @@ TEST_CASE_FIXTURE(Desk, "matches are subscribed to by rule, topic and content") 
     CHECK_SAYS(refusal([&] { acknowledge(3, 3); }), "the broker \"hub\", which is not in this engine");
 }
 
+TEST_CASE_FIXTURE(Desk, "the fields that every match has can be used before any rule has come") {
+    desk.subscribe(all_matches().where("priority", ">", 3), forever, noting());
+    const auto inbox =
+        desk.subscribe(everything().where("key", "==", "1"), forever, mailbox{.ranking = {by_priority()}});
+    CHECK(refusal([&] { desk.subscribe(all_matches().where("kye", "==", "1"), 1s, noting()); }) ==
+          "there is no field \"kye\" in any match; the fields are: rule, key, instance, priority");
+    detector.add(published({.priority = 4}));
+    detector.push(Order{{at(0), 1}});
+    acknowledge(1);
+    CHECK(drain(inbox) == "acked:1 acked:1");
+}
+
 TEST_CASE_FIXTURE(Desk, "after its rules, a broker can say that an event has just completed a match") {
     detector.remove("hub");
     detector.add(published());
@@ -114,6 +126,18 @@ TEST_CASE_FIXTURE(Desk, "a subscriber gets an instance of a scenario for as long
     desk.unsubscribe(desk.subscribe(instance_of(watch), 1s, noting()));
     detector.advance_to(at(30));
     CHECK(instances.size() == 1);
+}
+
+TEST_CASE_FIXTURE(Desk, "a broker's replacement gives nobody the ids or the matches of its subscribers") {
+    detector.add(watch);
+    const auto old = desk.subscribe(instance_of(watch, {10}), forever, noting("old-"));
+    detector.replace(hub);
+    desk = detector[hub];
+    desk.subscribe(events_of<Ack>(), forever, noting("acks-"));
+    desk.subscribe(instance_of(watch, {20}), forever, noting("new-"));
+    CHECK(desk.status(old).state == subscription_state::unknown);
+    detector.push(std::vector<Order>{{{at(0), 1}, "", 15}, {{at(0), 2}, "", 25}});
+    CHECK(take() == "new-dear:2");
 }
 
 TEST_CASE_FIXTURE(Desk, "on_start subscribes inside an engine of the test kit") {

@@ -88,8 +88,7 @@ public:
         return table_.is_vacant(found) ? nullptr : &found;
     }
 
-    subscription& open(selection wanted) {
-        const subscription_id id{++opened_};
+    subscription& open(subscription_id id, selection wanted) {
         subscription& added = table_.insert({id});
         added.id = id;
         added.wanted = std::make_unique<const selection>(std::move(wanted));
@@ -182,7 +181,6 @@ private:
     table table_;
     timer_queue<4> timers_;
     hook_list over_;
-    std::uint64_t opened_ = 0;
     std::size_t active_ = 0;
 };
 

@@ -47,7 +47,10 @@ struct filter_value {
     std::string text{};
     const char* type = nullptr;
 
-    filter_value(const char* letters) : filter_value(std::string_view{letters}) {}
+    // Only a true pointer, since an array need not end in a NUL.
+    template <std::convertible_to<const char*> Pointer>
+        requires std::is_pointer_v<Pointer>
+    filter_value(const Pointer& letters) : filter_value(std::string_view{letters}) {}
 
     template <class T>
         requires(detail::pubsub::kind_of<T>() < detail::pubsub::field_kind::list)

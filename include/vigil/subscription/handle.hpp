@@ -29,7 +29,8 @@ public:
     template <class Type, class Delivery>
     subscription_id subscribe(interest<Type> wanted, const lease& given, Delivery delivery) const {
         detail::pubsub::selection chosen = std::move(wanted).template among<Events...>();
-        detail::pubsub::refuse_if(detail::pubsub::problem_with(ranking_of(delivery), chosen.check(runner_->sources())));
+        const auto covered = chosen.check<detail::pubsub::published_facts>(runner_->sources());
+        detail::pubsub::refuse_if(detail::pubsub::problem_with(ranking_of(delivery), covered));
         return open(std::move(chosen), given, std::move(delivery)).id;
     }
 

@@ -39,13 +39,17 @@ struct selection {
         return terms;
     }
 
-    // Throws `error` unless it makes sense for these sources. Returns those that it covers.
+    // Throws `error` unless it makes sense for these sources. Returns those that it covers. Until a rule comes, the
+    // Facts that every match has stand for one.
+    template <class Facts>
     std::vector<const source*> check(std::span<const source* const> sources) const {
         std::vector<const source*> covered;
         for (std::size_t number = 0; number < sources.size(); ++number) {
             if (covers(*sources[number], number)) covered.push_back(sources[number]);
         }
-        if (covered.empty() && (!matches || !name.empty())) refuse_name(sources);
+        static const source any_rule{"any match", schema_of<Facts>(), {}};
+        if (matches && name.empty() && std::ranges::none_of(covered, &source::is_rule)) covered.push_back(&any_rule);
+        if (covered.empty()) refuse_name(sources);
         refuse_if(problem_with(content, covered));
         return covered;
     }

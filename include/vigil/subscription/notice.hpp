@@ -8,7 +8,7 @@
 
 namespace vigil {
 
-// A broker counts from 1, and never uses a number twice.
+// A broker counts from 1 and never uses a number twice, nor does one that takes its place in the engine.
 enum class subscription_id : std::uint64_t {};
 
 enum class notice_kind : std::uint8_t {

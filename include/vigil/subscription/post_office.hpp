@@ -35,7 +35,7 @@ public:
 
     void tidy(timestamp now) {
         if (calling_ != 0) return;
-        ++calling_;  // a callback's destructor may call back too
+        ++calling_;  // once silenced, callbacks are destroyed here
         while (subscription* const oldest = book.longest_over()) {
             if (!is_forgotten(*oldest, now)) break;
             while (oldest->box && oldest->box->size() != 0) release(oldest->box->take());
@@ -47,12 +47,6 @@ public:
     subscription* find(subscription_id id, timestamp now) const {
         subscription* const found = book.find_any(id);
         return found != nullptr && !is_forgotten(*found, now) ? found : nullptr;
-    }
-
-    subscription& open(selection wanted, const lease& given, engine_core& core) {
-        subscription& added = book.open(std::move(wanted));
-        book.set_lease(added, given, core);
-        return added;
     }
 
     void give_mailbox(subscription& to, mailbox wanted) {
@@ -71,6 +65,7 @@ public:
     void unsubscribe(subscription& dropped, engine_core& core) {
         if (dropped.state == subscription_state::active) close(dropped, subscription_state::ended, core);
         book.forget(dropped);
+        if (dropped.callback) owed_.push_back(&dropped);
         unsettled_ = true;
     }
 
@@ -171,9 +166,12 @@ protected:
     // A match's callbacks run inside those of its rule, so this leaves the engine as busy as it found it.
     VIGIL_INLINE void call(engine_core& core, const auto& callback) {
         if (silenced_) return;
-        const std::string* const outer = std::exchange(core.acting, &space.name);
+        const std::string* const outer = core.acting;
         ++calling_;
-        attempt_to(callback, [&] { core.note_exception(error_kind::callback_threw, space.name); });
+        {
+            const acting_scope scope{core, space.name};
+            attempt_to(callback, [&] { core.note_exception(error_kind::callback_threw, space.name); });
+        }
         --calling_;
         core.acting = outer;
     }
@@ -244,7 +242,7 @@ private:
     bool silenced_ = false;
     int calling_ = 0;
     bool unsettled_ = false;
-    std::vector<subscription*> owed_;  // a last notice
+    std::vector<subscription*> owed_;  // a last notice, or just the end of a callback, whose destructor may call back
     std::vector<subscription_id> awaiting_;
 };
 

@@ -49,6 +49,7 @@ struct noticeboard {
     };
 
     broker_runner<Events...>* runner = nullptr;
+    std::uint64_t opened = 0;  // here, so that no id or instance of a broker's is taken for that of its replacement
     std::vector<source> rules;
     key_table<std::tuple<std::string, std::uintptr_t>, numbered> numbers;
 
@@ -94,6 +95,12 @@ public:
         if (core.now == dawn) return;
         start(core);
         core.conclude();
+    }
+
+    subscription& open(selection wanted, const lease& given, engine_core& core) {
+        subscription& added = book.open(subscription_id{++board_->opened}, std::move(wanted));
+        book.set_lease(added, given, core);
+        return added;
     }
 
     void on_instant(engine_core& core) {
