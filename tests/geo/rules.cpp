@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "allocations.hpp"
 #include "support.hpp"
 
 namespace {
@@ -48,6 +49,7 @@ using lines = std::vector<std::string>;
 struct Fence {
     std::string inner_name;
     int ship = 1;
+    bool drops_silent = false;
 };
 
 struct Watch {
@@ -103,6 +105,8 @@ TEST_CASE("conditions on places print, and are screened") {
           "inside(fix[lat, lon], zones[fix[ship]]))");
     static_assert(decltype(step.condition)::needs<decltype(fix)::name>.event_only());
     CHECK(vigil::detail::printed(entered<Fix>{north(0, 7, 0), {3}}) == "{ship=7, zone=3}");
+    CHECK(vigil::record::detail::name_of<entered<Fix>>() == "Fix_entered");
+    CHECK(vigil::record::detail::name_of<left<Fix>>() == "Fix_left");
 }
 
 TEST_CASE("a rule measures from a position that it has bound, and an impossible one is its error") {
@@ -136,6 +140,26 @@ TEST_CASE("crossings come once for each object and zone") {
     CHECK(watch.detector.live_keys() == 0);
 }
 
+TEST_CASE("once warm, crossings do not allocate") {
+    Watch watch{20, 60s};
+    watch.detector.remove("log");
+    int second = 0;
+    const auto lap = [&] {
+        for (const double metres : {2000, 500, 50, 110, 500, 1010, 2000, 50}) {
+            for (int id = 0; id < 50; ++id) watch.detector.push(north(second, id, metres));
+            ++second;
+        }
+        watch.detector.advance_to(timestamp{(second += 100) * 1s});
+    };
+    lap();
+    const std::size_t bytes = watch.detector.statistics().at(0).bytes;
+    const std::size_t before = allocations_so_far();
+    lap();
+    CHECK(allocations_so_far() == before);
+    CHECK(before != 0);
+    CHECK(watch.detector.statistics().at(0).bytes == bytes);
+}
+
 TEST_CASE("a margin absorbs jitter at the edge") {
     Watch watch{20};
     int second = 0;
@@ -161,7 +185,8 @@ TEST_CASE("in a scenario, crossings leave their stack if exposed, and an edit ke
     const auto fence =
         vigil::scenario<Fence>("fence", [](const Fence& given) {
             const zone_map zones{circle(given.inner_name, quay, 100), circle("roads", quay, 1000)};
-            return vigil::stack("levels", vigil::level(crossings("port", fix, where, zones).per(ship).exposed()),
+            const auto part = crossings("port", fix, where, zones).per(ship).exposed();
+            return vigil::stack("levels", vigil::level(given.drops_silent ? part.leave_after(60s) : part),
                                 vigil::level(rule("idle", fix).global()));
         }).route(fix[ship], vigil::param<&Fence::ship>);
     Watch watch{0};
@@ -172,4 +197,10 @@ TEST_CASE("in a scenario, crossings leave their stack if exposed, and an edit ke
     watch.detector[fence].edit("one", {"dock"});
     watch.detector.push(std::vector{north(2, 1, 50), north(3, 1, 500)});
     CHECK(watch.log == lines{"1s 1 in 0", "1s 1 in 1", "2s 1 in 0", "3s 1 out 0"});
+
+    watch.log.clear();
+    watch.detector.advance_to(timestamp{10s});
+    watch.detector[fence].edit("one", {"dock", 1, true});
+    watch.detector.advance_to(timestamp{1h});
+    CHECK(watch.log == lines{"70s 1 out 1"});
 }

@@ -3,7 +3,9 @@
 
 #include <boost/describe/class.hpp>
 #include <cstdint>
+#include <string>
 #include <vigil/core/field.hpp>
+#include <vigil/record/values.hpp>
 
 namespace vigil::geo {
 
@@ -23,6 +25,17 @@ struct left : Fix, crossing {
     using crossing::zone;
     BOOST_DESCRIBE_CLASS(left, (Fix, crossing), (), (), ())
 };
+
+// What a journal or a history calls them.
+template <class Fix>
+std::string recorded_name(record::format_for<entered<Fix>>) {
+    return record::detail::name_of<Fix>() + "_entered";
+}
+
+template <class Fix>
+std::string recorded_name(record::format_for<left<Fix>>) {
+    return record::detail::name_of<Fix>() + "_left";
+}
 
 inline constexpr auto zone_id = field<&crossing::zone>;
 

@@ -43,7 +43,7 @@ class crossing_runner : public runner_base {
     struct presence : list_hook {
         buffer<std::uint32_t> zones;  // in order
         timestamp seen;
-        std::optional<fix> last;
+        std::optional<fix> last;  // without leave_after, the last that crossed or was in a margin
     };
     using row = typename key_table<key, presence>::row;
 
@@ -85,6 +85,7 @@ public:
         objects_.for_each([&](row& present) { rows.push_back(&present); });
         for (row* const present : rows) {
             if (!settings_.silence) delist(*present);
+            if (settings_.silence && !old.silence) by_age_.push_back(*present);
             if (settings_.silence != old.silence) present->seen = core.now;
             present->zones.remove_if(is_gone);
             if (present->zones.empty()) forget(*present);
@@ -145,6 +146,7 @@ private:
             emit(geo::entered<fix>{event, {zone}}, core);
         }
         std::sort(present.zones.begin(), present.zones.end());
+        present.last.emplace(event);
         if (!present.zones.empty()) return present;
         forget(present);
         return objects_.vacant();
