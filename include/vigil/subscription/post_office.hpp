@@ -163,17 +163,12 @@ protected:
         if (held != nullptr) release(*held);
     }
 
-    // A match's callbacks run inside those of its rule, so this leaves the engine as busy as it found it.
     VIGIL_INLINE void call(engine_core& core, const auto& callback) {
         if (silenced_) return;
-        const std::string* const outer = core.acting;
+        const acting_scope scope{core, space.name};
         ++calling_;
-        {
-            const acting_scope scope{core, space.name};
-            attempt_to(callback, [&] { core.note_exception(error_kind::callback_threw, space.name); });
-        }
+        attempt_to(callback, [&] { core.note_exception(error_kind::callback_threw, space.name); });
         --calling_;
-        core.acting = outer;
     }
 
     workspace space;  // first, because everything else draws on its pool

@@ -1,0 +1,26 @@
+#include <boost/describe.hpp>
+#include <vigil/subscriptions.hpp>
+
+#include "support.hpp"
+
+namespace sharding {
+
+BOOST_DESCRIBE_STRUCT(Alert, (), (time, trader, serial))
+
+namespace {
+
+constexpr auto with_broker = [](diary& seen, const auto& use) {
+    const auto hub = broker<Alert>{}.on_start([&](auto clients) {
+        clients.subscribe(events_of<Alert>(), 150ms,
+                          [&](const auto& notice) { seen.lines.push_back(fmt::format("notice {}", notice)); });
+    });
+    use(live::pushing<>(hub), unacked(seen));
+};
+
+TEST_CASE("shards: a broker's subscribers take their turns among the other callbacks") {
+    CHECK(layout_of(with_broker) == "broker@1! unacked@0 ");
+    CHECK(compare_with_one_engine(with_broker, nothing_between, live::ordering::one_engine).count("notice") > 20);
+}
+
+}  // namespace
+}  // namespace sharding
