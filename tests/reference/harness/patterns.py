@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import NamedTuple
 
+from interpreter.sequences import REPETITIONS
 from interpreter.syntax import Term, parse
 
 from .expressions import Arity, Expressions, Names
@@ -118,14 +119,14 @@ class Patterns(Expressions):
         for remaining in reversed(range(self.random.choice((2, 2, 3, 3, 4) if place.outermost else (2, 2, 3)))):
             may_split = place.outermost and steps and not after_repetition and self.policy in POLICIES[:3]
             may_repeat = remaining and not (here.opens_rule and self.policy in ("one_at_a_time", "newest_only"))
-            after_repetition = bool(may_repeat) and self.chance(0.3)
-            if after_repetition:
+            if may_repeat and self.chance(0.3):
                 step = self.repetition(here, followed=True)
             elif may_split and self.chance(0.2):
                 step = call("every", [self.pattern(here.inside(in_round=True))])
             else:
                 step = self.pattern(here)
             steps.append(step)
+            after_repetition = parse(step.text).op in REPETITIONS
             here = replace(here.seeing(step.binds), must_open=False, may_open=False)
         return call("sequence", steps)
 
