@@ -110,6 +110,26 @@ TEST_CASE("an ending frees the key's views but not a table, and a period switche
     CHECK(log.take() == "5 5 6 5");
 }
 
+TEST_CASE("a table takes events outside any instance and lets them go on time, even if it has the rule's key") {
+    journal log;
+    const auto limit = view(b).by(key).latest()[v];
+    const auto orders = view(a2).by().last(5s).count();
+    engine detector{rule("r", a.where(a[v] > limit && orders > 0))
+                        .per(key)
+                        .start_on(a.where(a[v] == 9))
+                        .end_when_empty(view(a).last(100s))
+                        .then(log.values(limit, orders))};
+
+    detector.load(B{at(0), 1, 3});
+    detector.push(B{at(0), 2, 4});
+    detector.push(std::array{A{at(2), 1, 9}, A{at(2), 2, 9}});
+    CHECK(log.take() == "3 1 4 2");
+
+    detector.push(A{at(150), 1, 8});
+    detector.push(A{at(200), 1, 9});
+    CHECK(log.take() == "3 1");
+}
+
 TEST_CASE("a calendar that cannot answer is an error, and leaves the engine whole") {
     journal log;
     engine detector{rule("r", sequence(a.where(odd_tens{}), after(tens{}))).per(key).then(log.matches()),
@@ -140,11 +160,19 @@ TEST_CASE("a report stands for the matches since the last, at a count or a delay
     CHECK(detector.live_keys() == 0);
 }
 
-TEST_CASE("the matches of a cooldown are reported as it ends") {
+TEST_CASE("the matches of a cooldown are reported as it ends, or as the host replaces or removes the rule") {
     journal log;
-    engine detector{rule("r", a).per(key).cooldown(5s).then(log.matches()).report(reports(log))};
+    const auto calm = rule("r", a).per(key).cooldown(5s).then(log.matches()).report(reports(log));
+    any_engine<A> detector{calm};
     for (const int i : {0, 1, 4, 6}) detector.push(A{at(i), 1, i});
     CHECK(log.take() == "r@0 1x0..0@0 2x1..4@5 r@6 1x6..6@6");
+
+    detector.push(A{at(7), 1, 7});
+    detector.replace(calm);
+    CHECK(log.take() == "1x7..7@7!");
+    detector.push(std::array{A{at(8), 1, 8}, A{at(9), 1, 9}});
+    CHECK(detector.remove("r"));
+    CHECK(log.take() == "r@8 1x8..8@8 1x9..9@9!");
 }
 
 TEST_CASE("levels see only what the level below emits, and outcomes and warnings can be emitted") {

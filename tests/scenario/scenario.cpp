@@ -1,6 +1,7 @@
 #include <boost/describe.hpp>
 #include <map>
 #include <random>
+#include <vigil/levels.hpp>
 #include <vigil/record/from_json.hpp>
 #include <vigil/record/journal.hpp>
 #include <vigil/scenario.hpp>
@@ -224,6 +225,77 @@ TEST_CASE("commands replay from a journal, in the test kit as in an any_engine, 
     detector.push(std::array{A{at(1), 7, 9}, A{at(2), 7, 9}});
     CHECK(log.take() == "spike in y spike in x");
     CHECK(detector[once].size() == 0);
+}
+
+namespace {
+
+struct Note {
+    timestamp time;
+    std::string author;
+};
+
+struct Follow {
+    std::vector<std::string> authors{"ann"};
+    int run = 3;
+    timestamp until = timestamp::max();
+};
+
+// Its rules refer to text that the parameters own.
+auto following(const Follow& p, journal& log) {
+    constexpr auto note = event<Note, "note">;
+    const std::string& first = p.authors.front();
+    const auto theirs = view(note.where(note[field<&Note::author>] == std::string_view{first})).last(9).count();
+    const auto tell = [&log, &first](const auto& m) { log.note(fmt::format("{} {}", first, m.cause())); };
+    return std::tuple{
+        rule("seen", note.where(theirs > 0)).global().then(log.values(theirs)),
+        rule("ending", b).global().end_at(p.until).on_end(tell),
+        stack("s", level(rule("burst", count_in_window(p.run, 1min, a)).global().skip_past_match().otherwise(tell)))};
+}
+
+}  // namespace
+
+TEST_CASE("an instance's rules stay sound through edits, refusals and removals") {
+    journal log;
+    inspect::counters totals;
+    std::size_t heard = 0;
+    const auto follow =
+        inspect::counted(scenario<Follow>("follow", [&log](const Follow& p) { return following(p, log); }), totals)
+            .require(param<&Follow::run> < 100)
+            .then([count = std::make_unique<std::size_t*>(&heard)](const auto&) { ++**count; });
+    engine detector{follow};
+    const auto desk = detector[follow];
+    desk.create("x");
+
+    SUBCASE("an end that was never to come is brought forward") {
+        detector.push(B{at(1)});
+        desk.edit("x", {.until = at(10)});
+        CHECK(detector.next_deadline() == at(10));
+        detector.advance_to(at(20));
+        CHECK(log.take() == "ann time up");
+        CHECK(heard == 1);
+        CHECK(totals.matches == 1);
+    }
+    SUBCASE("a refusal leaves references into the parameters valid, and a count's attempts end with the instance") {
+        detector.push(A{at(1)});
+        for (const int run : {0, 100})
+            CHECK(error_from([&] { desk.edit("x", {.authors = {"bob", "eve"}, .run = run}); }).kind() ==
+                  error_kind::refused);
+        desk.remove("x");
+        CHECK(log.take() == "ann ended");
+    }
+    SUBCASE("attempts that an edit ends see what the old parameters own") {
+        detector.push(A{at(1)});
+        desk.edit("x", {.authors = {"bob", "eve"}, .run = 2});
+        CHECK(log.take() == "ann ended");
+    }
+    SUBCASE("a view never borrows text from another instance, or from parameters that have gone") {
+        desk.create("y");
+        desk.create("z");
+        desk.remove("x");
+        desk.edit("z", {.run = 2});
+        detector.push(Note{at(1), "ann"});
+        CHECK(log.take() == "1 1");
+    }
 }
 
 TEST_CASE("parameters come from JSON, and a mistake in it is named") {

@@ -111,6 +111,11 @@ public:
         return static_cast<runner_of<Part>*>(rules_[position_of(name)]->runner_if(&type_token<runner_of<Part>>));
     }
 
+    // From a callback a rule must fall silent at once, so only the host's call lets it report what it holds.
+    void wind_up(std::string_view name, engine_core& core) {
+        if (!core.busy() && contains(name)) rules_[position_of(name)]->end_instances(core);
+    }
+
     // In place of the rule of that name, or else last.
     void put(owned added) {
         if (attempts_ != 0 || keys_ != 0) added->reserve(attempts_, keys_);
@@ -123,13 +128,12 @@ public:
         changed_ = true;
     }
 
-    bool remove(std::string_view name) {
+    void remove(std::string_view name) {
         const auto found = rules_.begin() + static_cast<std::ptrdiff_t>(position_of(name));
-        if (found == rules_.end()) return false;
+        if (found == rules_.end()) return;
         retire(std::move(*found));
         rules_.erase(found);
         changed_ = true;
-        return true;
     }
 
     void apply_changes() {
@@ -224,11 +228,13 @@ public:
         put(std::move(added));
     }
 
-    // Drops the rule with its attempts and timers. Returns whether there was one.
+    // Ends the rule's instances, and drops it with its attempts and timers. Returns whether there was one.
     bool remove(std::string_view name) {
-        const bool removed = this->rules().remove(name);
+        if (!contains(name)) return false;
+        this->rules().wind_up(name, this->core());
+        this->rules().remove(name);
         commit();
-        return removed;
+        return true;
     }
 
     bool contains(std::string_view name) const { return this->rules().contains(name); }
@@ -239,6 +245,7 @@ private:
     void put(Rule rule) {
         auto added = std::make_unique<detail::erased_runner<Rule, detail::types<Events...>>>(std::move(rule));
         added->on_join(this->core());
+        this->rules().wind_up(added->name(), this->core());
         this->rules().put(std::move(added));
         commit();
     }
@@ -248,6 +255,7 @@ private:
             this->core().unfinished = true;
         } else {
             this->rules().apply_changes();
+            this->core().conclude();
         }
     }
 };

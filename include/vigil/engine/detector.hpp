@@ -44,7 +44,7 @@ public:
     VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
         let_go(core.now);
         if constexpr (has_lifecycle) {
-            running_.life.admits(event, *this, core) ? detect(event, core) : running_.views.take_in_tables(event, core);
+            running_.life.admits(event, *this, core) ? detect(event, core) : feed_tables<true>(event, core);
             if constexpr (rule_plan::template may_end_on<Event>) running_.life.settle(*this, core);
         } else {
             detect(event, core);
@@ -54,10 +54,9 @@ public:
     // For an event whose key another shard has.
     VIGIL_INLINE void pass_by(const auto& event, engine_core& core) {
         let_go(core.now);
-        running_.views.take_in_tables(event, core);
-        if constexpr (times_views) core.wake_by(running_.views.next_due());
+        feed_tables<false>(event, core);
     }
-    void forget(coded<key> owner) { running_.forget(owner); }
+    void forget(coded<key> owner) { running_.template forget<false>(owner); }
 
     template <class Event>
     void load(const Event& event, engine_core& core) {
@@ -194,6 +193,12 @@ public:
     }
 
 private:
+    template <bool OwnsKey>
+    VIGIL_INLINE void feed_tables(const auto& event, engine_core& core) {
+        running_.views.template take_in_tables<OwnsKey>(event, core);
+        if constexpr (times_views) core.wake_by(running_.views.next_due());
+    }
+
     template <class Event>
     VIGIL_INLINE void detect(const Event& event, engine_core& core) {
         running_.views.template take<false>(event, core, note_change());

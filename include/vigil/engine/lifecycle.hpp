@@ -116,7 +116,7 @@ public:
     // After the rule's values have changed.
     void review(auto& matcher, engine_core& core) {
         if constexpr (has_hours) {
-            if (hours_.next_due() == never) return void(hours_ = {});
+            if (!hours_.was_on()) return void(hours_ = {});
             ending_all_ = hours_.review(running_, core);
             settle(matcher, core);
         }

@@ -16,6 +16,7 @@ public:
         return on_;
     }
 
+    bool was_on() const { return on_; }
     timestamp next_due() const { return on_ ? sooner(review_at_, cut_at_) : never; }
 
     // Why the instances end at this instant, if they do.

@@ -52,6 +52,9 @@ using view_reads_of = flat_map<leaves_of_node<Holder>, if_view_read>;
 template <class Placed>
 using view_reads_of_node = view_reads_of<typename Placed::node>;
 
+template <class Placed>
+using watched_reads_of = typename Placed::node::watched_reads;
+
 template <class Step>
 using input_of = typename Step::name::event;
 
@@ -82,7 +85,8 @@ struct action_plan<types<Actions...>> {
          ...);
 
     // Whether the user hears of attempts that do not match, so that each must be kept on its own.
-    static constexpr bool follows_attempts = is_traced || warns || (has_lifecycle && hears_failures);
+    static constexpr bool follows_attempts =
+        is_traced || warns || (hears_failures && (has_lifecycle || (std::is_base_of_v<stoppable, Actions> || ...)));
 };
 
 template <class Rule, class Asked = action_plan<typename Rule::action_types>>
@@ -97,6 +101,8 @@ struct plan : Asked {
     using watchers = flat_map<nodes, watchers_of>;
     using view_reads =
         distinct<joined<flat_map<nodes, view_reads_of_node>, flat_map<typename Rule::action_types, view_reads_of>>>;
+    using watched_views =
+        flat_map<joined<flat_map<watchers, watched_reads_of>, typename Asked::watched_by_actions>, view_of_read>;
 
     static constexpr std::size_t timers = size_of<flat_map<nodes, timers_of>>;
     static constexpr bool splits = size_of<flat_map<nodes, splitters_of>> != 0;
@@ -130,6 +136,9 @@ struct plan : Asked {
     using keyed_view_events =
         std::conditional_t<follows_rule<typename Read::view_type, fields>, events_viewed_by<Read>, types<>>;
     template <class Read>
+    using own_view_events =
+        std::conditional_t<is_table<typename Read::view_type, watched_views>, types<>, events_viewed_by<Read>>;
+    template <class Read>
     using table_events = std::conditional_t<Read::view_type::window_type::timed, types<>, events_viewed_by<Read>>;
 
     using pattern_events = flat_map<inputs_of<pattern_type>, if_event>;
@@ -138,8 +147,9 @@ struct plan : Asked {
     using loadable_events = flat_map<view_reads, table_events>;
 
     // Those that start an instance by themselves, when no start_on says otherwise.
-    using own_events = joined<flat_map<pattern_events, if_keyed>, flat_map<view_reads, keyed_view_events>>;
-    using keyed_events = distinct<joined<own_events, flat_map<lifecycle_events, if_keyed>>>;
+    using own_events = joined<flat_map<pattern_events, if_keyed>, flat_map<view_reads, own_view_events>>;
+    using keyed_events =
+        distinct<joined<own_events, flat_map<view_reads, keyed_view_events>, flat_map<lifecycle_events, if_keyed>>>;
 
     template <class Event>
     static constexpr bool is_ender = has<flat_map<typename Asked::enders, as_input>, Event>;
@@ -202,7 +212,7 @@ struct rule_checker<Rule, types<Fields...>> {
                                 misuse::watched_view_has_other_key<label_of<typename Rule::pattern_type>>>;
 
     template <class Placed>
-    using as_watcher = flat_map<typename Placed::node::watched_reads, as_watched>;
+    using as_watcher = flat_map<watched_reads_of<Placed>, as_watched>;
 
     using misuses =
         joined<flat_map<joined<typename rule_plan::openers, typename rule_plan::starters>, as_opener>,

@@ -72,7 +72,7 @@ struct running_rule {
     workspace space;  // first, because everything else draws on its pool
     Rule rule;
     keying_of<Rule> keys;
-    view_set<typename rule_plan::view_reads, keying_of<Rule>, rule_plan::view_tenure,
+    view_set<typename rule_plan::view_reads, typename rule_plan::watched_views, keying_of<Rule>, rule_plan::view_tenure,
              is_spread<Rule> && rule_plan::times_views>
         views;
     [[no_unique_address]] only_if<rule_plan::watches_changes, watch_list<key, is_spread<Rule>>> watches;
@@ -134,8 +134,9 @@ struct running_rule {
         if constexpr (rule_plan::hears_reports) visit(reports);
     }
 
+    template <bool OwnsKey = true>
     void forget(coded<key> owner) {
-        views.forget(owner);
+        views.template forget<OwnsKey>(owner);
         for_each_ledger([&](auto& ledger) { ledger.forget(owner); });
     }
 

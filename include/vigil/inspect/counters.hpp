@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <vigil/rule/rule.hpp>
+#include <vigil/engine/part.hpp>
 
 namespace vigil::inspect {
 
@@ -50,9 +50,11 @@ struct counting_observer : action_base {
 
 namespace vigil::inspect {
 
-// The counters must outlive the engine.
-auto counted(const vigil::detail::any_rule auto& rule, counters& totals) {
-    return rule.with_action(vigil::detail::counting_observer{{}, &totals});
+// The counters must outlive the engine. A stack or a scenario gets the totals of all its rules.
+auto counted(const vigil::detail::engine_part auto& part, counters& totals) {
+    return vigil::detail::map_rules(part, [into = &totals](const auto& rule) {
+        return rule.with_action(vigil::detail::counting_observer{{}, into});
+    });
 }
 
 }  // namespace vigil::inspect

@@ -153,8 +153,11 @@ struct otherwise_action : action_base {
     }
 };
 
-// Marks a rule that hears just what its scenario's instance does.
-struct in_scenario : action_base {};
+// Marks a rule whose attempts end when its scenario's instance is removed.
+struct stoppable : action_base {};
+
+// Marks one that also hears just what that instance does, which a rule in a stack does not.
+struct in_scenario : stoppable {};
 
 // What the rule emits is seen outside its stack too.
 struct exposure : action_base {

@@ -59,6 +59,7 @@ public:
     }
 
     void on_join(engine_core& core) {
+        core_ = &core;
         for (const auto& [called, values] : scenario_.at_start) insist(instance_action::create, called, values, core);
     }
 
@@ -101,8 +102,9 @@ public:
     // The keys are instances here, each of which grows as it needs.
     void reserve(std::size_t, std::size_t keys) { instances_.reserve(keys); }
 
+    // A rule whose callback is asking may be in the middle of a row that tidying would free.
     std::size_t keys(timestamp now) {
-        composite<running_scenario>::tidy(now);
+        if (!core_->busy()) composite<running_scenario>::tidy(now);
         return composite<running_scenario>::keys(now);
     }
 
@@ -184,17 +186,19 @@ private:
 
     std::string create(coded<std::string> called, const values_type& values, engine_core& core) {
         instance& created = instances_.add(called);
+        created.parameters = values;
         std::optional<parts> made;
-        if (std::string problem = make_rules(created, values, made); !made) return erase(created), problem;
+        if (std::string problem = make_rules(created, made); !made) return erase(created), problem;
         start(created, *std::move(made), core);
         return {};
     }
 
     // Rules that were about other values of a routed parameter start afresh, having ended under the old parameters.
-    std::string edit(instance& edited, const values_type& values, engine_core& core) {
-        values_type other = edited.parameters;
+    // Parameters are swapped and not assigned, because the old rules may refer to what the old ones own.
+    std::string edit(instance& edited, values_type other, engine_core& core) {
+        std::swap(edited.parameters, other);
         std::optional<parts> made;
-        std::string problem = make_rules(edited, values, made);
+        std::string problem = make_rules(edited, made);
         if (made && !(Routes::differs(other, edited.parameters) || ...)) {
             routers_.asking = &edited;
             serve(edited, core, [&] { edited.rules->retune(*std::move(made), core); });
@@ -209,13 +213,11 @@ private:
     }
 
     // The user's function is given the instance's own parameters, so that its callbacks may refer to them.
-    std::string make_rules(instance& target, const values_type& values, std::optional<parts>& made) {
+    std::string make_rules(instance& target, std::optional<parts>& made) {
         std::string problem;
         const auto make = [&] {
-            problem = scenario_.complaint(values);
-            if (!problem.empty()) return;
-            target.parameters = values;
-            made.emplace(scenario_.make(std::as_const(target.parameters), target.state));
+            problem = scenario_.complaint(target.parameters);
+            if (problem.empty()) made.emplace(scenario_.make(std::as_const(target.parameters), target.state));
         };
         attempt_to(make, [&] { problem = current_exception_text(); });
         return made || !problem.empty() ? problem : "its rules could not be made";
@@ -245,6 +247,7 @@ private:
     routers routers_{space_};
     roster<std::string, contents> instances_{space_.pool};
     instance* last_tidied_ = nullptr;
+    const engine_core* core_ = nullptr;
 };
 
 }  // namespace vigil::detail

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
+#include <memory>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -19,7 +21,21 @@ VIGIL_INLINE auto marked(Part&& part) {
     if constexpr (any_rule<Part>) {
         return std::forward<Part>(part).with_action(in_scenario{});
     } else {
-        return std::forward<Part>(part);
+        return map_rules(part, [](const auto& stacked) { return stacked.with_action(stoppable{}); });
+    }
+}
+
+// Every rule gets a copy of a scenario's callback, so one that cannot be copied is shared.
+template <class Function>
+auto copyable(Function function) {
+    if constexpr (std::copy_constructible<Function>) {
+        return function;
+    } else if constexpr (is_kind<Function, emitter>) {
+        return emitting(copyable(std::move(function.function)));
+    } else {
+        return [shared = std::make_shared<Function>(std::move(function))](const auto& found) -> decltype(auto) {
+            return std::invoke(*shared, found);
+        };
     }
 }
 
@@ -89,7 +105,7 @@ struct [[nodiscard]] basic_scenario {
 
     // One more callback for the matches of all its rules, in all instances.
     auto then(auto function) const {
-        return mapped([function](const parts& made) { return made.then(function); });
+        return mapped([each = copyable(std::move(function))](const parts& made) { return made.then(each); });
     }
 
     auto with_rules(auto change) const {

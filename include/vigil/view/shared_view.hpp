@@ -6,12 +6,31 @@
 
 #include <cstdint>
 #include <memory>
+#include <string_view>
 #include <utility>
+#include <vector>
 #include <vigil/condition/analysis.hpp>
 #include <vigil/core/list.hpp>
 #include <vigil/view/view_store.hpp>
 
 namespace vigil::detail {
+
+// Where the text that a view's conditions borrow is kept.
+std::vector<const char*> text_borrowed_by(const auto& view) {
+    std::vector<const char*> places;
+    hana::for_each(view.steps, [&](const auto& step) {
+        step.condition.for_each_leaf([&]<class Leaf>([[maybe_unused]] const Leaf& each) {
+            if constexpr (std::is_same_v<Leaf, constant<std::string_view>>) places.push_back(each.value.data());
+        });
+    });
+    return places;
+}
+
+// Equal text is not enough, since what `held` borrows may go with the parameters that it came from.
+template <class View>
+bool can_stand_for(const View& held, const View& wanted) {
+    return held.same_as(wanted) && text_borrowed_by(held) == text_borrowed_by(wanted);
+}
 
 class shelved_view : public list_hook {
 public:
@@ -135,7 +154,7 @@ private:
         for (int left = most_compared; at != nullptr && left > 0; at = shelf.views.before(*at), --left) {
             auto& each = static_cast<shelved_view&>(*at);
             if (each.fed || each.type != &type_token<leased>) continue;
-            if (static_cast<leased&>(each).store.view().same_as(view)) return &static_cast<leased&>(each);
+            if (can_stand_for(static_cast<leased&>(each).store.view(), view)) return &static_cast<leased&>(each);
         }
         return nullptr;
     }

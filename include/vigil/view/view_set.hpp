@@ -16,16 +16,24 @@ template <class View, class Fields>
 inline constexpr bool follows_rule =
     std::is_same_v<typename View::key_fields, rule_key> || std::is_same_v<typename View::key_fields, Fields>;
 
+// A view with a key of its own is a table, even if the rule has the same key, unless the rule waits on it.
+template <class View, class Watched>
+inline constexpr bool is_table = !std::is_same_v<typename View::key_fields, rule_key> && !has<Watched, View>;
+
 // How a rule's views are held: for good, until an instance ends, or perhaps with other instances of a scenario.
 enum class tenure : std::uint8_t { lasting, per_instance, shared };
 
-// `Reads` are the view_read leaves of the rule.
-template <class Reads, class RuleKeying, tenure Tenure, bool Ranked>
+// `Reads` are the view_read leaves of the rule, and `Watched` the views that it waits on.
+template <class Reads, class Watched, class RuleKeying, tenure Tenure, bool Ranked>
 class view_set {
     using views = distinct<flat_map<Reads, view_of_read>>;
 
     template <class View>
     static constexpr bool keyed = follows_rule<View, typename RuleKeying::fields>;
+
+    // Whether a view goes on without the key's instance. A table with the rule's key does only on the key's own shard.
+    template <class View, bool OwnsKey = true>
+    static constexpr bool is_apart = OwnsKey ? is_table<View, Watched> : !keyed<View>;
 
     template <class View>
     struct layout {
@@ -37,7 +45,7 @@ class view_set {
         using key_fields = std::conditional_t<keyed<View>, typename RuleKeying::fields, typename View::key_fields>;
         using keys = std::conditional_t<keyed<View>, RuleKeying, keying<key_fields, typename View::events>>;
         using store = view_store<View, keys, distinct<flat_map<Reads, column_of>>,
-                                 Tenure == tenure::per_instance && keyed<View>, Ranked && keyed<View>>;
+                                 Tenure == tenure::per_instance && !is_apart<View>, Ranked && keyed<View>>;
         using holder = std::conditional_t<Tenure == tenure::shared, view_lease<store, View>, own_view<store, View>>;
     };
 
@@ -60,7 +68,7 @@ public:
                 bool wanted = false;
                 for_each_read([&]<class Read>([[maybe_unused]] const Read& read) {
                     if constexpr (std::is_same_v<typename Read::view_type, View>)
-                        wanted = wanted || held.same_as(read.view);
+                        wanted = wanted || can_stand_for(held, read.view);
                 });
                 return wanted;
             });
@@ -69,22 +77,23 @@ public:
     }
 
     // Tables belong to no instance, so they stay.
+    template <bool OwnsKey = true>
     void forget(coded<typename RuleKeying::key> owner) {
         for_each_store([&]<class View>(View*, [[maybe_unused]] auto& store) {
-            if constexpr (keyed<View>) store.forget(owner);
+            if constexpr (!is_apart<View, OwnsKey>) store.forget(owner);
         });
     }
 
     void forget_all() {
         for_each_store([]<class View>(View*, [[maybe_unused]] auto& store) {
-            if constexpr (keyed<View>) store.forget_all();
+            if constexpr (!is_apart<View>) store.forget_all();
         });
     }
 
-    template <class Event>
+    template <bool OwnsKey, class Event>
     VIGIL_INLINE void take_in_tables(const Event& event, engine_core& core) {
         for_each_store([&]<class View>(View*, [[maybe_unused]] auto& store) VIGIL_INLINED {
-            if constexpr (!keyed<View> && has<typename View::events, Event>) store.take(event, core, ignore);
+            if constexpr (is_apart<View, OwnsKey> && has<typename View::events, Event>) store.take(event, core, ignore);
         });
     }
 
