@@ -137,7 +137,7 @@ struct plan : Asked {
         std::conditional_t<follows_rule<typename Read::view_type, fields>, events_viewed_by<Read>, types<>>;
     template <class Read>
     using own_view_events =
-        std::conditional_t<is_table<typename Read::view_type, watched_views>, types<>, events_viewed_by<Read>>;
+        std::conditional_t<is_table<typename Read::view_type, watched_views>, types<>, keyed_view_events<Read>>;
     template <class Read>
     using table_events = std::conditional_t<Read::view_type::window_type::timed, types<>, events_viewed_by<Read>>;
 
