@@ -1,4 +1,4 @@
-// error: holds and end_of need views under the rule's key
+// error: holds, end_of and end_when_empty need views under the rule's key
 #include "steps.hpp"
 
 void run() {
