@@ -130,6 +130,15 @@ TEST_CASE("a table takes events outside any instance and lets them go on time, e
     CHECK(log.take() == "3 1");
 }
 
+TEST_CASE("an instance that ends as its batch closes can read that batch, and no earlier one") {
+    journal log;
+    const auto total = view(a).batch(5s).sum(v);
+    engine detector{rule("r", b).per(key).keep(total).end_at(tens{}).on_end(log.values(total))};
+    detector.push(std::array{A{at(1), 1, 100}, A{at(6), 1, 3}, A{at(9), 1, 4}, A{at(11), 1, 100}});
+    detector.advance_to(at(30));
+    CHECK(log.take() == "7 0");
+}
+
 TEST_CASE("a calendar that cannot answer is an error, and leaves the engine whole") {
     journal log;
     engine detector{rule("r", sequence(a.where(odd_tens{}), after(tens{}))).per(key).then(log.matches()),

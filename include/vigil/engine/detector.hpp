@@ -70,8 +70,10 @@ public:
     VIGIL_INLINE void on_instant(engine_core& core) {
         if (next_due() > core.now) return;
         running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_instant(core.now); });
-        let_go(core.now);
-        if constexpr (times_views) {
+        // A batch that closes just now is kept until the instant is over, for whatever ends with it.
+        constexpr bool keeps_closed = times_views || has_lifecycle;
+        let_go(keeps_closed ? core.now - std::chrono::nanoseconds{1} : core.now);
+        if constexpr (keeps_closed) {
             running_.views.expire(core.now, note_change(), [&]([[maybe_unused]] const auto&... emptied) VIGIL_INLINED {
                 if constexpr (has_lifecycle) running_.life.on_emptied(emptied..., core);
             });
@@ -82,7 +84,7 @@ public:
         if constexpr (has_lifecycle) running_.life.on_instant(core);
         if constexpr (watches_changes) running_.watches.forget_changes();
         if constexpr (has_lifecycle) running_.life.settle(*this, core);
-        if constexpr (times_views) running_.views.discard_closed();
+        if constexpr (keeps_closed) running_.views.discard_closed();
     }
 
     VIGIL_INLINE timestamp next_due() {

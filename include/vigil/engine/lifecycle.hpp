@@ -208,7 +208,7 @@ private:
             const coded<key> owner = instances_.key_of(instance);
             instance_facts facts{instance.started, instance.matches, 0, why};
             if constexpr (rule_plan::hears_reports) facts.unreported = running_.reports.held_for(owner);
-            const typename running_rule<Rule>::host host{running_, core, &owner.key};
+            const typename running_rule<Rule>::host host{running_, core, &owner.key, view_sight::closed};
             const instance_end ended{host, facts};
             running_.act(core, [&](auto& action) { action.on_end(ended, core); });
         }
