@@ -68,9 +68,8 @@ TEST_CASE_FIXTURE(Desk, "each kind of field is compared with its own kind of val
     CHECK(passes(where("life", "==", 2s) && where("life", ">", 1999999us) && where("time", "<", at(1))));
     CHECK(passes(where("venue.code", "==", std::string{"XNY"}) && one_of("qty", {5, 7, 7})));
     CHECK(passes(one_of("topic", std::vector<std::string>{"s", "t"})));
-    const Venue unended{{'X', 'N', 'Y', 'S'}, 0.1};
-    CHECK(filter_value{unended.code}.text == "XNYS");
-    CHECK(passes(where("topic", "==", sample.topic.c_str()) && where("venue.code", "<", unended.code)));
+    const char unended[2][3]{{'X', 'N', 'Y'}, {'S'}};
+    CHECK(passes(where("topic", "==", sample.topic.c_str()) && where("venue.code", "==", unended[0])));
     CHECK_FALSE(passes(one_of("qty", std::vector<int>{})));
     CHECK_FALSE(passes(where("hidden", "!=", true) || where("life", "<", 2s) || where("side", "==", "buy")));
 }

@@ -4,6 +4,16 @@
 
 using namespace shop;
 
+namespace {
+
+using Guard = std::unique_ptr<Desk, std::function<void(Desk*)>>;
+
+Callback holding(Guard guard) {
+    return [held = std::shared_ptr<Desk>{std::move(guard)}](const Notice&) {};
+}
+
+}  // namespace
+
 TEST_CASE_FIXTURE(Desk, "a lease runs from the engine's first time, is half open, and can be renewed") {
     const auto first = desk.subscribe(all_events(), 10s, noting("a"));
     const auto second = desk.subscribe(all_events(), at(110), noting("b"));
@@ -86,7 +96,7 @@ TEST_CASE_FIXTURE(Desk, "a callback may subscribe, unsubscribe, end, pull and pu
 TEST_CASE_FIXTURE(Desk, "a last notice may subscribe again, and a callback's destructor may unsubscribe") {
     const auto other = desk.subscribe(all_events(), 5s, noting("never"));
     desk.renew(other, 6s);
-    std::unique_ptr<Desk, std::function<void(Desk*)>> guard{this, [other](Desk* own) { own->desk.unsubscribe(other); }};
+    Guard guard{this, [other](Desk* own) { own->desk.unsubscribe(other); }};
     desk.subscribe(all_matches(), 5s,
                    [this, held = std::move(guard)](const Notice&) { desk.subscribe(all_events(), 5s, noting()); });
     detector.advance_to(at(0));
@@ -98,16 +108,25 @@ TEST_CASE_FIXTURE(Desk, "a last notice may subscribe again, and a callback's des
 TEST_CASE_FIXTURE(Desk, "what the destructor of an unsubscribed callback ends is told at once") {
     const auto told = desk.subscribe(all_events(), forever, noting());
     const auto dropped = desk.subscribe(all_events(), forever, noting("never"));
-    std::unique_ptr<Desk, std::function<void(Desk*)>> guard{this, [=](Desk* own) {
-                                                                own->desk.end(told);
-                                                                own->desk.end(dropped);
-                                                                own->desk.unsubscribe(dropped);
-                                                            }};
+    const auto end_both = [=](Desk* own) {
+        own->desk.end(told);
+        own->desk.end(dropped);
+        own->desk.unsubscribe(dropped);
+    };
     detector.advance_to(at(3));
-    desk.unsubscribe(desk.subscribe(all_events(), forever, [held = std::move(guard)](const Notice&) {}));
+    desk.unsubscribe(desk.subscribe(all_events(), forever, holding({this, end_both})));
     CHECK(take() == "ended@3");
     desk.end_all();
     CHECK(take().empty());
+}
+
+TEST_CASE_FIXTURE(Desk, "a callback's destructor may unsubscribe even as its broker goes") {
+    for (const subscription_id other : {subscription_id{2}, subscription_id{1}}) {
+        const auto drop = [other](Desk* own) { own->heard += own->desk.unsubscribe(other) ? "known " : "unknown "; };
+        desk.subscribe(all_events(), forever, holding({this, drop}));
+    }
+    detector.remove("hub");
+    CHECK(take() == "unknown unknown ");
 }
 
 TEST_CASE("on a shard, a subscriber's callback waits for its turn as any other does") {

@@ -68,9 +68,10 @@ public:
     // The subscriber's way out: its callback is not called again, and its mailbox goes. Returns whether it was known.
     bool unsubscribe(subscription_id id) const {
         subscription* const found = runner_->find(id, core_->now);
-        if (found != nullptr) runner_->unsubscribe(*found, *core_);
+        if (found == nullptr) return false;
+        runner_->unsubscribe(*found, *core_);
         conclude();
-        return found != nullptr;
+        return true;
     }
 
     // The host's way: the subscriber gets a last notice with the reason. Returns whether it was active.

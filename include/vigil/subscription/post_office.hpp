@@ -35,18 +35,16 @@ public:
 
     void tidy(timestamp now) {
         if (calling_ != 0) return;
-        ++calling_;  // once silenced, callbacks are destroyed here
         while (subscription* const oldest = book.longest_over()) {
             if (!is_forgotten(*oldest, now)) break;
             while (oldest->box && oldest->box->size() != 0) release(oldest->box->take());
             book.erase(*oldest);
         }
-        --calling_;
     }
 
     subscription* find(subscription_id id, timestamp now) const {
         subscription* const found = book.find_any(id);
-        return found != nullptr && !is_forgotten(*found, now) ? found : nullptr;
+        return found != nullptr && !is_shut_ && !is_forgotten(*found, now) ? found : nullptr;
     }
 
     void give_mailbox(subscription& to, mailbox wanted) {
@@ -164,11 +162,13 @@ protected:
     }
 
     VIGIL_INLINE void call(engine_core& core, const auto& callback) {
-        if (silenced_) return;
-        const acting_scope scope{core, space.name};
-        ++calling_;
-        attempt_to(callback, [&] { core.note_exception(error_kind::callback_threw, space.name); });
-        --calling_;
+        if (!silenced_) run(core, callback);
+    }
+
+    // A callback may own a guard that unsubscribes, so it is destroyed while the broker can still answer that.
+    void shut() {
+        is_shut_ = true;
+        for (const recipient& each : all_active()) each.to->callback = nullptr;
     }
 
     workspace space;  // first, because everything else draws on its pool
@@ -177,6 +177,13 @@ protected:
     buffer<recipient> recipients;
 
 private:
+    VIGIL_INLINE void run(engine_core& core, const auto& callback) {
+        const acting_scope scope{core, space.name};
+        ++calling_;
+        attempt_to(callback, [&] { core.note_exception(error_kind::callback_threw, space.name); });
+        --calling_;
+    }
+
     bool is_forgotten(const subscription& each, timestamp now) const {
         if (each.state == subscription_state::active) return false;
         return each.state == subscription_state::unknown || later_by(each.due, memory_) <= now;
@@ -226,7 +233,7 @@ private:
         for (std::size_t i = 0; i < owed_.size(); ++i) {  // NOLINT(modernize-loop-convert): a callback may add to it
             subscription& ended = *owed_[i];
             if (ended.state != subscription_state::unknown) call(core, [&] { tell_of_end(ended, core); });
-            call(core, [&] { ended.callback = nullptr; });
+            run(core, [&] { ended.callback = nullptr; });
         }
         owed_.clear();
         unsettled_ = false;
@@ -235,6 +242,7 @@ private:
 
     std::chrono::nanoseconds memory_;
     bool silenced_ = false;
+    bool is_shut_ = false;
     int calling_ = 0;
     bool unsettled_ = false;
     std::vector<subscription*> owed_;  // a last notice, or just the end of a callback, whose destructor may call back

@@ -83,6 +83,7 @@ public:
         (add_source(source{schema_of<Events>(), topical<Events>}), ...);
     }
     ~broker_runner() {
+        shut();
         if (board_ != nullptr && board_->runner == this) board_->runner = nullptr;
     }
 
