@@ -1,4 +1,4 @@
-vigil_add_component(history archive.cpp database.cpp layout.cpp query.cpp writer.cpp
+vigil_add_component(history archive.cpp database.cpp layout.cpp query.cpp sieve.cpp writer.cpp
     PRIVATE SQLite::SQLite3 Threads::Threads
     PACKAGES SQLite3 Threads
     DEBIAN libsqlite3-dev)

@@ -5,9 +5,28 @@
 #include <algorithm>
 #include <limits>
 #include <system_error>
+#include <utility>
 #include <vigil/core/error.hpp>
 
 namespace vigil::history::detail {
+namespace {
+
+// A connection is used by one thread at a time and has no mutex, so a column's value may be read as an argument is.
+sql_value value_in(sqlite3_value* held) {
+    switch (sqlite3_value_type(held)) {
+        case SQLITE_NULL:
+            return {};
+        case SQLITE_INTEGER:
+            return std::int64_t{sqlite3_value_int64(held)};
+        case SQLITE_FLOAT:
+            return sqlite3_value_double(held);
+        default:
+            const auto* const first = reinterpret_cast<const char*>(sqlite3_value_text(held));
+            return std::string_view{first, static_cast<std::size_t>(sqlite3_value_bytes(held))};
+    }
+}
+
+}  // namespace
 
 std::string identifier(std::string_view name) {
     const std::unique_ptr<char, void (*)(void*)> quoted{sqlite3_mprintf("\"%w\"", std::string{name}.c_str()),
@@ -45,6 +64,23 @@ std::int64_t database::number(const std::string& query) {
     return answer;
 }
 
+void database::define_passes(std::function<bool(std::span<const sql_value>)> test) {
+    const auto call = [](sqlite3_context* context, int count, sqlite3_value** values) {
+        database& self = *static_cast<database*>(sqlite3_user_data(context));
+        try {
+            self.arguments_.clear();
+            for (int i = 0; i < count; ++i) self.arguments_.push_back(value_in(values[i]));
+            sqlite3_result_int(context, self.test_(self.arguments_) ? 1 : 0);
+        } catch (...) {
+            self.thrown_ = std::current_exception();
+            sqlite3_result_error_code(context, SQLITE_ABORT);
+        }
+    };
+    test_ = std::move(test);
+    check(
+        sqlite3_create_function(handle(), "passes", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, this, call, nullptr, nullptr));
+}
+
 std::string database::about(std::string_view problem) const {
     return fmt::format("the history {}: {}", file_, problem);
 }
@@ -53,6 +89,7 @@ void database::fail(std::string_view problem) const { throw error{error_kind::st
 
 void database::check(int code) const {
     if (code == SQLITE_OK) return;
+    if (thrown_) std::rethrow_exception(std::exchange(thrown_, {}));
     const int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(handle()) : 0;
     const std::string problem = sqlite3_errmsg(handle());
     fail(cause == 0 ? problem : fmt::format("{} ({})", problem, std::generic_category().message(cause)));
@@ -90,18 +127,7 @@ bool statement::step() {
     return code == SQLITE_ROW;
 }
 
-sql_value statement::value(int column) const {
-    switch (sqlite3_column_type(handle_.get(), column)) {
-        case SQLITE_NULL:
-            return {};
-        case SQLITE_INTEGER:
-            return number(column);
-        case SQLITE_FLOAT:
-            return sqlite3_column_double(handle_.get(), column);
-        default:
-            return text(column);
-    }
-}
+sql_value statement::value(int column) const { return value_in(sqlite3_column_value(handle_.get(), column)); }
 
 std::int64_t statement::number(int column) const { return sqlite3_column_int64(handle_.get(), column); }
 

@@ -3,13 +3,16 @@
 
 #include <chrono>
 #include <cstdint>
+#include <exception>
 #include <filesystem>
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -28,6 +31,10 @@ public:
 
     void execute(const std::string& statements);
     [[nodiscard]] std::int64_t number(const std::string& query);
+
+    // Gives later statements the function passes(...). What `test` throws, the statement throws.
+    void define_passes(std::function<bool(std::span<const sql_value>)> test);
+
     [[nodiscard]] std::string about(std::string_view problem) const;
     [[noreturn]] void fail(std::string_view problem) const;
     void check(int code) const;
@@ -35,6 +42,9 @@ public:
 
 private:
     std::string file_;
+    std::function<bool(std::span<const sql_value>)> test_;
+    std::vector<sql_value> arguments_;
+    mutable std::exception_ptr thrown_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 

@@ -236,10 +236,16 @@ sql_value to_sql(const pubsub::field_info& field, pubsub::content value, spellin
 }
 
 found_field from_sql(const pubsub::field_info& field, const sql_value& value, const database& file) {
-    if (std::holds_alternative<std::monostate>(value)) return {&field};
+    const pubsub::content found = content_of(field, value, file);
+    if (field.kind == field_kind::text) return {&field, found.present(), 0, std::string{found.text()}};
+    return {&field, found.present(), found.number};
+}
+
+pubsub::content content_of(const pubsub::field_info& field, const sql_value& value, const database& file) {
+    if (std::holds_alternative<std::monostate>(value)) return {};
     const auto* const text = std::get_if<std::string_view>(&value);
-    if (text != nullptr && field.kind == field_kind::text) return {&field, true, 0, std::string{*text}};
-    if (const auto ordinal = ordinal_in(field, value)) return {&field, true, *ordinal};
+    if (text != nullptr && field.kind == field_kind::text) return pubsub::content::of_text(*text);
+    if (const auto ordinal = ordinal_in(field, value)) return pubsub::content::of_ordinal(*ordinal);
     const auto* const integer = std::get_if<std::int64_t>(&value);
     file.fail(fmt::format(
         "it holds {} for the field \"{}\", which that cannot hold",

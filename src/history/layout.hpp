@@ -42,7 +42,8 @@ using spellings = std::forward_list<std::string>;
 
 sql_value to_sql(const pubsub::field_info& field, pubsub::content value, spellings& spelled);
 
-// Fails if the field can hold no such value.
+// These fail if the field can hold no such value. A content borrows the value's text.
+pubsub::content content_of(const pubsub::field_info& field, const sql_value& value, const database& file);
 found_field from_sql(const pubsub::field_info& field, const sql_value& value, const database& file);
 
 inline std::int64_t to_sql(timestamp time) { return time.time_since_epoch().count(); }

@@ -1,9 +1,12 @@
 #include "query.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <limits>
 #include <map>
 #include <span>
+
+#include "sieve.hpp"
 
 namespace vigil::history::detail {
 namespace {
@@ -58,19 +61,18 @@ private:
     }
 
     // As a balanced tree, since SQLite limits the depth of an expression.
-    template <class Item>
-    void add_joined(std::span<const Item> items, bool all, const auto& add_one) {
-        if (items.size() <= 1) return items.empty() ? add(all ? "1" : "0") : add_one(items.front());
+    void add_any_of(std::span<const pubsub::source* const> sources, const auto& add_one) {
+        if (sources.size() == 1) return add_one(sources.front());
         add("(");
-        add_joined(items.first(items.size() / 2), all, add_one);
-        add(all ? " AND " : " OR ");
-        add_joined(items.subspan(items.size() / 2), all, add_one);
+        add_any_of(sources.first(sources.size() / 2), add_one);
+        add(" OR ");
+        add_any_of(sources.subspan(sources.size() / 2), add_one);
         add(")");
     }
 
-    sql_value value_of(const pubsub::term& of, std::uint64_t ordinal) {
+    sql_value value_of(const pubsub::term& of) {
         const content value =
-            of.on_text ? content::of_text(spelled_.emplace_front(of.text)) : content::of_ordinal(ordinal);
+            of.on_text ? content::of_text(spelled_.emplace_front(of.text)) : content::of_ordinal(of.range.low);
         return to_sql(*of.field.info, value, spelled_);
     }
 
@@ -84,7 +86,7 @@ private:
                 if (names.emplace_back(link.correlation) != about.correlation) continue;
                 const pubsub::field_info& field = type.schema->fields[link.field];
                 const auto equal = pubsub::bind({field.name, relation::equal, about.id}, {&field}, problem);
-                if (equal) id = equal->range.empty() ? id.value_or(sql_value{}) : value_of(*equal, equal->range.low);
+                if (equal) id = equal->range.empty() ? id.value_or(sql_value{}) : value_of(*equal);
             }
         }
         if (!id) {
@@ -106,7 +108,7 @@ private:
         if (wanted.name.empty() && wanted.types.empty() && is_unfiltered)
             return add("is_match IN (?, ?)", {wanted.events ? 0 : 1, wanted.matches ? 1 : 0});
 
-        add_joined(std::span{covered}, false, [&](const pubsub::source* from) {
+        add_any_of(covered, [&](const pubsub::source* from) {
             const event_table* const type =
                 from->is_rule ? nullptr : &types_[static_cast<std::size_t>(from - all.front())];
             add(fmt::format("({} = ? AND is_match = ?", covered.size() > 1 ? "+name" : name),
@@ -115,14 +117,30 @@ private:
                 add(from->is_rule
                         ? " AND ("
                         : fmt::format(" AND EXISTS (SELECT 1 FROM {} t WHERE _entry = e.entry AND ", type->table));
-                const std::vector<pubsub::clause> clauses = pubsub::bind(wanted.content, *from);
-                add_joined(std::span{clauses}, false, [&](const pubsub::clause& terms) {
-                    add_joined(std::span{terms}, true, [&](const pubsub::term& each) { add_term(each, *from); });
-                });
+                add_filter(wanted.content, *from);
                 add(")");
             }
             add(")");
         });
+    }
+
+    void add_filter(const filter& wanted, const pubsub::source& from) {
+        constexpr std::size_t most_fields = 120;  // a function of SQLite's may have 127 arguments
+        if (sieves_.empty()) {
+            file_.define_passes([this](std::span<const sql_value> values) {
+                return sieves_[static_cast<std::size_t>(std::get<std::int64_t>(values[0]))].passes(values.subspan(1),
+                                                                                                   file_);
+            });
+        }
+        add(fmt::format("passes({}", sieves_.size()));
+        const std::span<const pubsub::field_ref> fields = sieves_.emplace_back(wanted, from).fields();
+        if (fields.size() > most_fields)
+            pubsub::refuse(fmt::format("a query of the history may read {} fields of a type or a rule", most_fields));
+        for (const pubsub::field_ref& field : fields) {
+            add(", ");
+            add_field(field, from);
+        }
+        add(")");
     }
 
     void add_field(const pubsub::field_ref& field, const pubsub::source& from) {
@@ -134,46 +152,13 @@ private:
             {name, known_.steps.at(from.names.front())[field.part - 1].name});
     }
 
-    void add_term(const pubsub::term& term, const pubsub::source& from) {
-        if (term.how == relation::contains) {
-            add("instr(CAST(");
-            add_field(term.field, from);
-            return add(" AS BLOB), CAST(? AS BLOB))", {value_of(term, 0)});
-        }
-        add(!term.on_text && term.how == relation::not_equal ? "NOT (" : "(");
-        add_field(term.field, from);
-        if (term.on_text) {
-            add(fmt::format(" {} ?", pubsub::relation_spellings.at(static_cast<std::size_t>(term.how))),
-                {value_of(term, 0)});
-        } else if (term.range.empty()) {
-            add(" BETWEEN 1 AND 0");
-        } else if (term.field.kind() == pubsub::field_kind::enumeration) {
-            add_enumerators(term, from);
-        } else {
-            add(" BETWEEN ? AND ?", {value_of(term, term.range.low), value_of(term, term.range.high)});
-        }
-        add(")");
-    }
-
-    // An enum is there by its name if it has one, and otherwise by its number.
-    void add_enumerators(const pubsub::term& term, const pubsub::source& from) {
-        add(" BETWEEN ? AND ? OR ", {pubsub::integer_at(term.range.low), pubsub::integer_at(term.range.high)});
-        add_field(term.field, from);
-        add(" IN (");
-        const char* separator = "";
-        for (const auto& [name, number] : term.field.info->enumerators) {
-            if (term.range.holds(pubsub::ordinal_of(number)))
-                add(std::exchange(separator, ", ") + std::string{"?"}, {name});
-        }
-        add(")");
-    }
-
     database& file_;
     const std::vector<event_table>& types_;
     const catalogue& known_;
     std::string sql_;
     std::vector<sql_value> parameters_;
     spellings spelled_;
+    std::deque<sieve> sieves_;
 };
 
 // Reads the events of an entry.
@@ -250,11 +235,8 @@ private:
 
 void run_query(database& file, const std::vector<event_table>& types, const pubsub::selection& wanted,
                const scope& within, const std::function<void(found_entry&)>& visit) {
-    constexpr std::size_t most_comparisons = 10'000;
     if (!wanted.topic.empty())
         pubsub::refuse("the history is not searched by topic: use where(...) on the fields that make it");
-    if (wanted.content.comparisons() > most_comparisons)
-        pubsub::refuse(fmt::format("a query of the history may have {} comparisons", most_comparisons));
 
     const catalogue known{file, types};
     query_text text{file, types, known};

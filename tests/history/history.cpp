@@ -127,10 +127,10 @@ TEST_CASE_FIXTURE(Folder, "events and matches are found by type, time, content a
     CHECK_SAYS(said(on_topic("eu")), "not searched by topic");
     CHECK_SAYS(said(everything(), {.about = {{"trade", 7}}}), "no correlation \"trade\"; there are: order");
     CHECK_SAYS(said(everything(), {.about = {{"order", "7"}}}), "cannot be compared with text");
-    CHECK_SAYS(said(all_events().where(one_of("id", std::vector<int>(10'001)))), "10000 comparisons");
-    std::vector<int> ids(1500);
+    std::vector<int> ids(11'000);
     std::iota(ids.begin(), ids.end(), 8);
     CHECK(numbers(log.find(events_of<Ack>().where(one_of("id", ids)))) == "4");
+    CHECK(log.find(all_events().where(one_of("id", std::vector<int>{}))).empty());
 }
 
 TEST_CASE_FIXTURE(Folder, "a file of format 1 is read, added to, and the same as one written today") {
@@ -246,6 +246,7 @@ TEST_CASE_FIXTURE(Folder, "members come and go, but one that changes its kind is
     CHECK_SAYS(failure([&] { static_cast<void>(log.find(all_events())); }), "a value of \"id\" that does not fit");
     Shell{file}("UPDATE event_Ack SET id = 'x'");
     CHECK_SAYS(failure([&] { static_cast<void>(log.find(all_events())); }), "it holds \"x\" for the field \"id\"");
+    CHECK_SAYS(failure([&] { static_cast<void>(log.find(all_events().where("id", "==", 1))); }), "it holds \"x\"");
     CHECK_SAYS(failure([&] { history::store<later::Order>{file}; }), "holds Order.price as real, but that is now text");
     CHECK_SAYS(failure([&] { history::store<later::Iceberg>{file}; }), "holds Iceberg.route.*.fee as real");
     CHECK_SAYS(refusal([&] { history::store<later::Sealed>{file}; }), "cannot hold Sealed.pointer");
