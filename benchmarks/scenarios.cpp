@@ -58,6 +58,7 @@ Symbol numbered(std::size_t number) {
 // Each instance has two symbols of its own, so each tick concerns one. The ticks are spread over `active` of them.
 void scale(std::string_view what, const auto& pairs, std::size_t instances, std::size_t active) {
     std::vector<std::pair<std::string, Pair>> all;
+    all.reserve(instances);
     for (std::size_t i = 0; i < instances; ++i)
         all.emplace_back(std::to_string(i), Pair{numbered(2 * i), numbered(2 * i + 1)});
     std::vector<Tick> ticks = feed(500'000);

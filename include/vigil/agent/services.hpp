@@ -64,6 +64,7 @@ struct service<Function, types<Request>> : serves<Request> {
 
     callback<Function> function;
 
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): a service may take its request by value
     std::optional<reply_type> ask(Request request, engine_core& core, const auto&...) {
         if constexpr (std::is_void_v<returned>) {
             invoke_or_emit(function, core, std::move(request));

@@ -45,8 +45,8 @@ VIGIL_INLINE std::uint64_t code_of(const T& value) {
     if constexpr (is_std_tuple<T>) {
         std::uint64_t code = 0;
         const auto add = [&]<class Part>(const Part& piece) VIGIL_INLINED {
-            code =
-                exact_code<T> ? std::rotl(code, 8 * sizeof(Part)) ^ code_of(piece) : combine_codes(code, code_of(piece));
+            code = exact_code<T> ? std::rotl(code, 8 * sizeof(Part)) ^ code_of(piece)
+                                 : combine_codes(code, code_of(piece));
         };
         std::apply([&](const auto&... parts) VIGIL_INLINED { (add(parts), ...); }, value);
         return code;

@@ -79,8 +79,7 @@ VIGIL_INLINE void for_each_address(Object& object, auto visit) {
         const auto visit_one = [&]<auto Pointer>(named_member<Pointer> member) {
             visit(member.name, &(object.*Pointer));
         };
-        std::apply([&](auto... member) { (visit_one(member), ...); },
-                   members_of<std::remove_const_t<Object>>());
+        std::apply([&](auto... member) { (visit_one(member), ...); }, members_of<std::remove_const_t<Object>>());
     }
 }
 

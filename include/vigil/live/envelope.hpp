@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vigil/core/event_time.hpp>
+#include <vigil/core/types.hpp>
 #include <vigil/live/host_clock.hpp>
 
 #include <chrono>
@@ -51,7 +52,7 @@ VIGIL_INLINE payload<Events...> to_payload(Input&& input) {
         return payload<Events...>{std::in_place_type<plain>, std::forward<Input>(input)};
     } else if constexpr (std::same_as<plain, payload<Events...>>) {
         return std::forward<Input>(input);
-    } else if constexpr (requires { std::variant_size<plain>::value; }) {
+    } else if constexpr (vigil::detail::is_kind<plain, std::variant>) {
         return std::visit([]<class Event>(Event&& event) { return to_payload<Events...>(std::forward<Event>(event)); },
                           std::forward<Input>(input));
     } else {

@@ -142,7 +142,8 @@ private:
     VIGIL_INLINE bool can_gather() {
         constexpr std::uint64_t shortest_burst = 16;
         constexpr std::uint64_t most_gathered = 64;
-        return ++taken_since_poll_ > shortest_burst && taken_since_poll_ % most_gathered != 0 &&
+        ++taken_since_poll_;
+        return taken_since_poll_ > shortest_burst && taken_since_poll_ % most_gathered != 0 &&
                held_.size() <= keeper.options().capacity;
     }
 

@@ -129,7 +129,7 @@ private:
             name, make, hana::concat(checks, hana::make_basic_tuple(std::move(check))), at_start};
     }
 
-    auto mapped(auto change) const {
+    auto mapped(const auto& change) const {
         auto changed = [inner = make, change](const Parameters& values, State& own) {
             return change(inner(values, own));
         };

@@ -34,7 +34,6 @@ public:
     lane(commons& shared, shard& home, std::size_t stage);
     lane(const lane&) = delete;
     lane& operator=(const lane&) = delete;
-    virtual ~lane() = default;
 
     // The one whose callback is running on this thread, if any.
     static lane* acting();
