@@ -24,7 +24,7 @@ struct alignas(apart) shard {
     void run_round(commons& shared);
 };
 
-class lane final : public shard_link {
+class lane : public shard_link {
 public:
     struct fault {
         position where;
@@ -34,6 +34,7 @@ public:
     lane(commons& shared, shard& home, std::size_t stage);
     lane(const lane&) = delete;
     lane& operator=(const lane&) = delete;
+    virtual ~lane() = default;
 
     // The one whose callback is running on this thread, if any.
     static lane* acting();
