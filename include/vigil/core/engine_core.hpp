@@ -29,12 +29,17 @@ struct engine_core {
     const void* origin = nullptr;           // the stack that let out the event being taken
     const std::string* instance = nullptr;  // the scenario's that is running
     shard_gate* shard = nullptr;            // in a sharded engine
+    bool muted = false;                     // only the callbacks that emit are called
+    bool changed_by_hand = false;           // since a durable engine last looked
     backlog waiting;
     fault_log faults;
     directory listed;
     std::function<void()> finish;  // takes the backlog and raises the errors, unless a callback is running
 
     bool busy() const { return acting != nullptr; }
+
+    // For a change that the host makes without an input, and that a replay would therefore not make again.
+    void note_change_by_hand() { changed_by_hand = changed_by_hand || !busy(); }
 
     // The last step of every call from the host.
     VIGIL_INLINE void conclude() const {
@@ -122,6 +127,9 @@ private:
 };
 
 class view_library;
+
+// A friend of each kind of engine, through which a durable engine reaches its cores.
+struct engine_access;
 
 // Where a part runs. The instances of a scenario share a pool and some views, and each has a name.
 struct lodging {

@@ -69,7 +69,7 @@ public:
         if constexpr (takes<Function, Arguments...>) {
             if constexpr (is_kind<Function, emitter> && !std::is_void_v<decltype(std::invoke(get(), arguments...))>) {
                 post_each(get()(arguments...), core);
-            } else {
+            } else if (!core.muted) [[likely]] {
                 std::invoke(get(), arguments...);
             }
         }
