@@ -37,6 +37,7 @@ add_subdirectory(src/geo)
 add_subdirectory(src/html)
 add_subdirectory(src/testing)
 add_subdirectory(src/live)
+add_subdirectory(src/durable)
 add_subdirectory(src/cli)
 
 include(VigilOptions)

@@ -47,6 +47,24 @@ inline constexpr arity arity_in = has<Bindings, binding<Name, arity::one>>      
 // Events are numbered from 1 as they reach a rule. A slot keeps the number of its latest.
 using arrival_number = std::uint64_t;
 
+void persist_slot(auto& slot, auto& archive) {
+    arrival_number arrival = slot.arrival();
+    archive(arrival);
+    if (archive.restoring()) slot.clear();
+    if (arrival == 0) return;
+    const std::size_t count = archive.count(slot.events().size());
+    archive.require(count != 0, "a bound event");
+    for (std::size_t i = 0; i < count; ++i) {
+        if (archive.restoring()) {
+            std::remove_cvref_t<decltype(slot.latest())> event{};
+            archive.event(event);
+            slot.add(event, arrival, archive.pool());
+        } else {
+            archive.event(to_save(slot.events()[i]));
+        }
+    }
+}
+
 template <class Event>
 class single_slot {
 public:
@@ -163,6 +181,10 @@ struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<
     // Adds what is bound here to an enclosing frame, which makes it readable there.
     VIGIL_INLINE void commit_to(auto& outer, block_pool& pool) const {
         commit_frame<types<Bindings...>>(*this, outer, pool);
+    }
+
+    void persist([[maybe_unused]] auto& archive) {
+        (persist_slot(slot_of<typename Bindings::name>(*this), archive), ...);
     }
 
     // States are compared only to see whether two attempts have the same future, and only when no condition reads a

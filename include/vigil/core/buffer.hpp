@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <utility>
+#include <vigil/core/archive.hpp>
 #include <vigil/core/pool.hpp>
 
 namespace vigil::detail {
@@ -87,6 +88,13 @@ public:
     void drop_front(std::uint32_t count) {
         for (std::uint32_t i = count; i < size_; ++i) move_down(i, i - count);
         truncate(size_ - count);
+    }
+
+    void persist(auto& archive) {
+        if (archive.restoring()) clear();
+        persist_list(
+            archive, size_, [&](std::size_t at) -> T& { return begin()[at]; },
+            [&]() -> T& { return append(archive.pool()); });
     }
 
 private:

@@ -32,6 +32,11 @@ public:
             std::current_exception());
     }
 
+    void discard() {
+        count_ = 0;
+        errors_.clear();
+    }
+
     // Gives the errors so far to the host's handler, if it has one. What the handler throws waits for raise_any().
     [[gnu::noinline]] void hand_over() {
         if (!handler_ || count_ == 0) return;

@@ -31,4 +31,15 @@ constexpr auto type_name() {
     return signature.substr(start, signature.size() - start - 1);
 }
 
+// Its `spelling` if it has one; otherwise its name without the namespaces and arguments, which compilers spell apart.
+template <class T>
+constexpr std::string_view plain_name_of() {
+    if constexpr (requires { T::spelling; }) {
+        return T::spelling;
+    } else {
+        const std::string_view name = type_name<T>().substr(0, type_name<T>().find('<'));
+        return name.substr(name.rfind(':') + 1);
+    }
+}
+
 }  // namespace vigil::detail

@@ -9,6 +9,7 @@
 #include <memory>
 #include <new>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 #include <vigil/core/inline.hpp>
@@ -20,6 +21,14 @@ template <class T, class... Arguments>
 VIGIL_INLINE void remake(T& object, Arguments&&... arguments) {
     std::destroy_at(&object);
     std::construct_at(&object, std::forward<Arguments>(arguments)...);
+}
+
+// Not T(), which would zero its padding too: a neighbour of a [[no_unique_address]] member may live there.
+template <class T>
+    requires std::is_class_v<T>
+VIGIL_INLINE void remake(T& object) {
+    std::destroy_at(&object);
+    ::new (static_cast<void*>(&object)) T;
 }
 
 // Blocks of one size. They never move, and the last one given back is the next one taken, while it is still cached.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <memory>
 #include <utility>
+#include <vigil/core/archive.hpp>
 #include <vigil/core/pool.hpp>
 
 namespace vigil::detail {
@@ -17,9 +18,7 @@ public:
     ring() = default;
     ring(const ring&) = delete;
     ring& operator=(const ring&) = delete;
-    ~ring() {
-        while (!empty()) pop();
-    }
+    ~ring() { clear(); }
 
     position head() const { return head_; }
     position tail() const { return tail_; }
@@ -40,6 +39,16 @@ public:
     }
 
     void pop() { std::destroy_at(&(*this)[head_++]); }
+    void clear() {
+        while (!empty()) pop();
+    }
+
+    void persist(auto& archive) {
+        if (archive.restoring()) clear();
+        persist_list(
+            archive, size(), [&](std::size_t at) -> T& { return (*this)[head_ + static_cast<position>(at)]; },
+            [&]() -> T& { return push(archive.pool()), (*this)[tail_ - 1]; });
+    }
 
     [[gnu::noinline]] void reserve(block_pool& pool, std::size_t count) {
         if (count <= capacity_) return;

@@ -1,7 +1,11 @@
 // What a part needs of the shard that runs it, so that the callbacks of all shards come in the order of one engine.
 #pragma once
 
+#include <compare>
+#include <cstddef>
 #include <cstdint>
+#include <vigil/core/hash_chains.hpp>
+#include <vigil/core/time.hpp>
 
 namespace vigil::detail {
 
@@ -9,6 +13,21 @@ namespace vigil::detail {
 struct seniority {
     std::uint64_t event = 0;   // among those that the rule hears, counted from 1
     std::uint64_t serial = 0;  // if it began in a sweep after that
+
+    auto operator<=>(const seniority&) const = default;
+};
+
+// For what is ordered by a time alone.
+inline seniority seniority_at(timestamp time) {
+    return {static_cast<std::uint64_t>(time.time_since_epoch().count()) ^ std::uint64_t{1} << 63U};
+}
+
+// The keys that one of `count` shards has.
+struct key_share {
+    std::size_t index = 0;
+    std::size_t count = 1;
+
+    bool owns(std::uint64_t code) const { return (scramble(code) >> 32U) * count >> 32U == index; }
 };
 
 // A rule's passes over its keys at an instant, a broadcast or its end, in the order in which it makes them.
@@ -56,6 +75,8 @@ struct rank_mark {
     static void stamp(shard_gate*) {}
     static void attend(sweep, shard_gate*) {}
     static rank_mark in_view(std::uint32_t) { return {}; }
+    static seniority rank() { return {}; }
+    static void persist(auto&) {}
 };
 
 template <>
@@ -69,6 +90,12 @@ struct rank_mark<true> {
     }
     void attend(sweep pass, shard_gate* shard) const { shard->attending = {pass, view, since}; }
     rank_mark in_view(std::uint32_t index) const { return {since, index}; }
+    seniority rank() const { return since; }
+
+    // The order of the saved rows says it all. A restored rule goes on as if it had heard one event.
+    void persist(auto& archive) {
+        if (archive.restoring()) since = {1, archive.row_number()};
+    }
 };
 
 }  // namespace vigil::detail

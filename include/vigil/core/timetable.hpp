@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <string>
 #include <vigil/core/inline.hpp>
 #include <vigil/core/time.hpp>
@@ -34,25 +35,29 @@ concept periodic = requires(const T& period, timestamp time) {
 
 namespace detail {
 
-// The stretch that the engine's time is in. That time only moves forward, so one comparison shows that it still is.
+// The stretch that the engine's time is in. One comparison shows that it still is, even if a restore has set it back.
 class current_stretch {
 public:
     VIGIL_INLINE bool is_on(const periodic auto& period, timestamp now) {
-        if (now >= until_) [[unlikely]]
+        if (since_look_up(now) >= length_) [[unlikely]]
             look_up(period, now);
         return on_;
     }
 
-    timestamp until() const { return until_; }
-
 private:
+    std::uint64_t since_look_up(timestamp time) const {
+        return static_cast<std::uint64_t>(time.time_since_epoch().count()) - looked_up_;
+    }
+
     [[gnu::noinline]] void look_up(const periodic auto& period, timestamp now) {
         const stretch found = period.stretch_at(now);
         on_ = found.on;
-        until_ = found.until;
+        looked_up_ = static_cast<std::uint64_t>(now.time_since_epoch().count());
+        length_ = found.until > now ? since_look_up(found.until) : 0;
     }
 
-    timestamp until_ = dawn;
+    std::uint64_t looked_up_ = 0;
+    std::uint64_t length_ = 0;
     bool on_ = false;
 };
 

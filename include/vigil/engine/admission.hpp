@@ -4,6 +4,8 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <string>
+#include <vigil/core/archive.hpp>
 #include <vigil/core/engine_core.hpp>
 #include <vigil/engine/late_event.hpp>
 
@@ -40,6 +42,10 @@ struct admission {
                             event.type_name(), iso_time(event.time()), iso_time(core.now)));
         }
         return false;
+    }
+
+    void persist(auto& archive, engine_core& core) {
+        archive.part(std::string{clock_part}, "clock", [&] { archive.common(core.now, late_count); });
     }
 
 private:

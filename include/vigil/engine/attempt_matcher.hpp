@@ -144,7 +144,45 @@ public:
         }
     }
 
+    // Oldest first. An attempt's timer and indexes follow from its state.
+    void persist(auto& archive, engine_core& core) {
+        if (archive.restoring()) drop_all();
+        archive.greatest(arrivals_);
+        if (archive.restoring()) store_.expect(archive.rows_ahead() / archive.share().count);
+        arrival_number opened = 0;  // of the row before
+        const auto each_row = [&](const auto& put) {
+            for_each_attempt(nullptr, [&](attempt& each, const key& owner) { put(each.mark.rank(), owner, each); });
+        };
+        const auto add = [&](coded<key> owner) -> attempt& {
+            attempt& added = store_.create(0);
+            store_.admit(added, store_.partitions().find_or_insert(owner));
+            return added;
+        };
+        archive.template rows<key>(each_row, add, [&](attempt& each) {
+            each.persist(archive, opened);
+            if (archive.restoring()) resume(each, core);
+        });
+    }
+
 private:
+    void drop_all() {
+        for_each_attempt(nullptr, [&](attempt& each, const key&) {
+            partition& home = *each.home;
+            drop(each);
+            if (home.count == 0) store_.partitions().erase(home);
+        });
+    }
+
+    void resume(attempt& restored, engine_core& core) {
+        arrivals_ = std::max(arrivals_, restored.opened);
+        if constexpr (rule_plan::splits) {
+            if (restored.family.split != age{}.split) restored.family.split = ++splits_;
+        }
+        turn<Rule> now{{running_, core, &store_.partitions().key_of(*restored.home)}, arrivals_, everything};
+        if constexpr (rule_plan::is_traced) running_.tell([&](auto& observer) { observer.on_restored(restored, now); });
+        store_.template file<true>(restored, *restored.home, agenda_of(restored, now), core);
+    }
+
     void end_each(const candidates<attempt>& found, sweep pass, engine_core& core) {
         found.for_each([&](attempt& ended) {
             if (pass != sweep::none) ended.mark.attend(pass, core.shard);

@@ -76,6 +76,20 @@ public:
                 return {opened, 0};
             }
         }
+
+        // Its age is its place among the saved attempts. `opened_before` is that of the one before it.
+        void persist(auto& archive, arrival_number& opened_before) {
+            bool is_next_of_kin = false;
+            if constexpr (rule_plan::splits) {
+                bool is_original = family.split == age{}.split;
+                is_next_of_kin = opened == opened_before;
+                archive(is_next_of_kin, is_original, family.has_split);
+                if (archive.restoring() && !is_original) family.split = 0;
+            }
+            if (archive.restoring()) opened = opened_before + (is_next_of_kin ? 0 : 1);
+            opened_before = opened;
+            archive(mark, bound, state, warned);
+        }
     };
 
     // Whether the attempts that hear Input are all on one list, and can only bind it.
@@ -235,6 +249,12 @@ public:
         } else {
             return never;
         }
+    }
+
+    // For an empty store that is about to be restored.
+    void expect(std::size_t attempts) {
+        attempts_.reserve(attempts);
+        if constexpr (has_timers) timers_.start_over();
     }
 
     void reserve(std::size_t attempts, std::size_t keys) {

@@ -143,6 +143,12 @@ public:
 
     void max_chain_depth(std::size_t depth) { core().depth_limit = depth; }
 
+    // For durable::save and restore.
+    void persist(auto& archive) {
+        refuse_in_callback("save or restore");
+        state_->persist(archive);
+    }
+
 protected:
     template <class... Arguments>
     explicit basic_engine(std::in_place_t, Arguments&&... arguments)

@@ -64,6 +64,10 @@ public:
         self().for_each([&](auto& runner) { runner.end_instances(core); });
     }
 
+    void persist(auto& archive, engine_core& core) {
+        self().for_each([&](auto& runner) { runner.persist(archive, core); });
+    }
+
     void stop(engine_core& core) {
         self().for_each([&](auto& runner) { runner.stop(core); });
     }

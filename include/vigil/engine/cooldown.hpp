@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vigil/core/key_table.hpp>
 #include <vigil/core/list.hpp>
+#include <vigil/core/shard_gate.hpp>
 #include <vigil/core/time.hpp>
 
 namespace vigil::detail {
@@ -30,10 +31,7 @@ public:
 
     void start(coded<Key> key, timestamp now, timestamp until) {
         expire(now);
-        row& cooling = keys_.find_or_insert(key);
-        if (cooling.list_hook::linked()) cooling.unlink();
-        cooling.until = until;
-        oldest_first_.push_back(cooling);
+        renew(key).until = until;
     }
 
     void expire(timestamp now) {
@@ -45,7 +43,27 @@ public:
     }
     void forget_all() { expire(never); }
 
+    void persist(auto& archive) {
+        if (archive.restoring()) forget_all();
+        archive.total(suppressed_);
+        const auto each_row = [&](const auto& put) {
+            oldest_first_.for_each([&](list_hook& hook) {
+                row& cooling = static_cast<row&>(hook);
+                put(seniority_at(cooling.until), table::key_of(cooling), cooling);
+            });
+        };
+        archive.template rows<Key>(
+            each_row, [&](coded<Key> key) -> row& { return renew(key); }, [&](row& each) { archive(each.until); });
+    }
+
 private:
+    row& renew(coded<Key> key) {
+        row& cooling = keys_.find_or_insert(key);
+        if (cooling.list_hook::linked()) cooling.unlink();
+        oldest_first_.push_back(cooling);
+        return cooling;
+    }
+
     row& oldest() const { return static_cast<row&>(oldest_first_.front()); }
 
     void erase(row& cooled) {

@@ -126,6 +126,16 @@ public:
         if constexpr (has_lifecycle) running_.life.review(*this, core);
     }
 
+    void persist(auto& archive, engine_core& core) {
+        archive.part(name(), archive.shape_of(running_.rule), [&] { persist_lists(archive, core); });
+    }
+
+    // For a part that holds the rule in a row of its own.
+    void persist_lists(auto& archive, engine_core& core) {
+        running_.persist(archive, core);
+        with_matcher([&](auto& matcher) { matcher.persist(archive, core); });
+    }
+
     // For the lifecycle.
     void end_key(coded<key> owner, engine_core& core) {
         with_matcher([&](auto& matcher) { matcher.end_key(owner, core); });

@@ -53,6 +53,14 @@ struct engine_state {
         rules.tidy(core.now);
     }
 
+    void persist(auto& archive) {
+        door.persist(archive, core);
+        rules.persist(archive, core);
+        if (!archive.restoring()) return;
+        core.quiet_until = requested = next_tidy = dawn;
+        core.faults.discard();  // filing an attempt repeats the errors that it had at the time
+    }
+
 private:
     [[gnu::noinline]] bool move_clock_to(timestamp time) {
         if (core.busy() || !door.accepts(time, core.now)) return false;

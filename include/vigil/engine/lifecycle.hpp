@@ -29,6 +29,8 @@ class lifecycle {
         std::uint64_t matches = 0;
         std::optional<end_cause> ending;
         [[no_unique_address]] rank_mark<is_spread<Rule>> rank_among_shards;
+
+        void persist(auto& archive) { archive(rank_among_shards, started, matches); }
     };
     using row = typename roster<key, record>::row;
 
@@ -120,6 +122,12 @@ public:
             ending_all_ = hours_.review(running_, core);
             settle(matcher, core);
         }
+    }
+
+    void persist(auto& archive, engine_core& core) {
+        archive.total(refused_);
+        hours_.persist(archive, running_, core);
+        instances_.persist(archive, [](const row& each) { return each.rank_among_shards.rank(); });
     }
 
 private:

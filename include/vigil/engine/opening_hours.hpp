@@ -1,6 +1,7 @@
 // When a rule with during(period) or end_at(time) is on, and when all its instances are to end together.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vigil/core/engine_core.hpp>
 #include <vigil/rule/lifecycle.hpp>
@@ -35,6 +36,17 @@ public:
         on_ = !off;
         core.wake_by(next_due());
         return off;
+    }
+
+    // Only whether it is on is saved. If a changed calendar says that it is not, it ends at the next instant.
+    void persist(auto& archive, const auto& running, engine_core& core) {
+        std::uint64_t on = on_ ? 1 : 0;
+        archive.greatest(on);
+        if (!archive.restoring()) return;
+        *this = {};
+        if (on == 0 || !review(running, core)) return;
+        on_ = true;
+        review_at_ = core.now;
     }
 
 private:

@@ -16,6 +16,7 @@
 namespace vigil::detail {
 
 // A runner is constructed from (Part, const lodging&), and adds `events`, name() and on_event(event, core) to these.
+// To be saved it also needs persist(archive, core); see durable/archive.hpp.
 // It calls core.wake_by when it sets a deadline, and runs the user's callbacks inside an acting_scope.
 struct runner_base {
     using loadable_events = types<>;

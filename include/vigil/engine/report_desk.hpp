@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 #include <vigil/engine/plan.hpp>
 #include <vigil/engine/roster.hpp>
 #include <vigil/engine/spreading.hpp>
@@ -44,6 +43,12 @@ class report_desk {
         held_match first;
         held_match last;  // unless that is the first
         [[no_unique_address]] rank_mark<is_spread<Rule>> mark;
+
+        void persist(auto& archive) {
+            archive(mark, held, made, wanted);
+            if (held > 0) archive(first.bound, first.time);
+            if (held > 1) archive(last.bound, last.time);
+        }
     };
     using row = typename roster<key, file>::row;
 
@@ -116,6 +121,11 @@ public:
         if (row* const filed = files_.find(owner)) files_.erase(*filed);
     }
     void forget_all() { files_.clear(); }
+
+    void persist(auto& archive) {
+        archive.total(unreported_);
+        files_.persist(archive, [](const row& each) { return each.mark.rank(); });
+    }
 
 private:
     void open(row& filed, engine_core& core) {

@@ -85,6 +85,24 @@ public:
         found.for_each(visit);
     }
 
+    // In the order of joining. `rank_of(row)` is its place among the rows of other shards.
+    void persist(auto& archive, const auto& rank_of) {
+        if (archive.restoring()) {
+            clear();
+            timers_.start_over();
+        }
+        const auto each_row = [&](const auto& put) {
+            for_each([&](row& each) { put(rank_of(each), table::key_of(each), each); });
+        };
+        archive.template rows<Key>(
+            each_row, [&](coded<Key> key) -> row& { return find_or_add(key); },
+            [&](row& each) {
+                timestamp due = each.due;
+                archive(due, static_cast<Row&>(each));
+                set_deadline(each, due);
+            });
+    }
+
     void reserve(std::size_t keys) {
         rows_.reserve(keys);
         timers_.reserve(pool_, keys);

@@ -179,17 +179,15 @@ struct running_rule {
         }
     }
 
-    void evaluate_watches(engine_core& core) {
-        watches.evaluate([&](const key& owner, bool on_empty_views) {
-            host asking{*this, core, &owner, on_empty_views ? view_sight::nothing : view_sight::open};
-            frame<types<>> unbound;
-            std::uint64_t truths = 0;
-            int bit = 0;
-            for_each_turning([&](const auto& condition) {
-                truths |= std::uint64_t{root_context<false>(unbound, asking).holds(condition)} << bit++;
-            });
-            return truths;
-        });
+    void evaluate_watches(engine_core& core) { watches.evaluate(test_of_turnings(core)); }
+
+    void persist(auto& archive, [[maybe_unused]] engine_core& core) {
+        views.persist([&](const auto& visit) { for_each_view_read(visit); }, archive, core);
+        archive.draw_on(space.pool);
+        if constexpr (rule_plan::watches_changes) watches.persist(archive, test_of_turnings(core));
+        if constexpr (rule_plan::cools_down) cooling.persist(archive);
+        if constexpr (rule_plan::hears_reports) reports.persist(archive);
+        if constexpr (rule_plan::has_lifecycle) life.persist(archive, core);
     }
 
     // It takes the parts of a host, so that the caller's can stay in registers.
@@ -271,15 +269,20 @@ private:
     }
 
     void for_each_view_read([[maybe_unused]] const auto& visit) const {
-        if constexpr (size_of<typename rule_plan::view_reads> != 0) {
-            const auto visit_reads = [&](const auto& holder) {
-                for_each_leaf_of(holder, [&]<class Leaf>([[maybe_unused]] const Leaf& each) {
-                    if constexpr (reads_view<Leaf>) visit(each);
-                });
-            };
-            for_each_node(rule.root, [&](const auto& node, auto) { visit_reads(node); });
-            hana::for_each(rule.actions, visit_reads);
-        }
+        if constexpr (size_of<typename rule_plan::view_reads> != 0) for_each_view_read_in(rule, visit);
+    }
+
+    auto test_of_turnings(engine_core& core) {
+        return [this, &core](const key& owner, bool on_empty_views) {
+            host asking{*this, core, &owner, on_empty_views ? view_sight::nothing : view_sight::open};
+            frame<types<>> unbound;
+            std::uint64_t truths = 0;
+            int bit = 0;
+            for_each_turning([&](const auto& condition) {
+                truths |= std::uint64_t{root_context<false>(unbound, asking).holds(condition)} << bit++;
+            });
+            return truths;
+        };
     }
 
     // The conditions that open an attempt when they turn true.

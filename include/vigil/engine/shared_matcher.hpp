@@ -95,6 +95,23 @@ public:
         });
     }
 
+    void persist(auto& archive, engine_core& core) {
+        if (archive.restoring()) end_all(core);
+        const auto each_row = [&](const auto& put) {
+            rows_.for_each([&](const key& owner, row& each) {
+                if (!shared_.is_idle(each, core.now)) put({}, owner, each);
+            });
+        };
+        const auto add = [&](coded<key> owner) -> row& {
+            row* found = rows_.find_at_home(owner);
+            if (found == nullptr) found = rows_.find_away(owner, keeper{*this, core.now}, [] { return true; });
+            found->clear();
+            return *found;
+        };
+        archive.template rows<key>(each_row, add, [&](row& each) { shared_.persist(each, archive); });
+        if (archive.restoring()) count_room();
+    }
+
     void tidy(timestamp now) { rows_.sweep(keeper{*this, now}); }
 
     // A key's events are in blocks that start at a few and double.
@@ -124,6 +141,16 @@ private:
         }
     };
 
+    std::int64_t limit() const {
+        return static_cast<std::int64_t>(std::min(running_.rule.most_pending, std::size_t{1} << 62U));
+    }
+
+    void count_room() {
+        room_left_ = limit();
+        headroom_ = 0;
+        rows_.for_each([&](const key&, const row& each) { room_left_ -= each.capacity(); });
+    }
+
     VIGIL_INLINE void make_room(row& home, const auto& event, timestamp now) {
         if (room_left_ >= 0) headroom_ = 0;  // events have not been counted against it while there was room
         room_left_ += home.capacity();
@@ -147,7 +174,7 @@ private:
     running_rule<Rule>& running_;
     Shared shared_;
     direct_table<key, row> rows_;
-    std::int64_t room_left_ = static_cast<std::int64_t>(std::min(running_.rule.most_pending, std::size_t{1} << 62U));
+    std::int64_t room_left_ = limit();
     std::size_t headroom_ = 0;  // events that can come before the attempts must be counted again
 };
 

@@ -65,6 +65,11 @@ public:
                                [&](heap_hook& hook) VIGIL_INLINED { visit(as_timer(hook)); });
     }
 
+    // For an empty queue, when time may have been set back.
+    void start_over() {
+        for (lane& each : lanes_) each.latest = dawn;
+    }
+
     void reserve(block_pool& pool, std::size_t timers) { heap_.reserve(pool, timers); }
 
 private:

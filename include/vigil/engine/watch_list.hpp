@@ -78,6 +78,25 @@ public:
         on_empty_views_.reset();
     }
 
+    // The truths are saved whole, since other thresholds may give empty views other truths.
+    void persist(auto& archive, const auto& test) {
+        if (archive.restoring()) {
+            forget_all();
+            on_empty_views_.reset();
+        }
+        const auto each_row = [&](const auto& put) {
+            keys_.for_each([&](auto& row) { put({}, table::key_of(row), row); });
+        };
+        archive.template rows<Key>(
+            each_row, [&](coded<Key> key) -> auto& { return keys_.find_or_insert(key); },
+            [&](auto& row) {
+                if (!on_empty_views_) on_empty_views_ = test(table::key_of(row), true);
+                std::uint64_t truths = row.unusual ^ *on_empty_views_;
+                archive(truths);
+                if (archive.restoring()) row.unusual = truths ^ *on_empty_views_;
+            });
+    }
+
     void reserve(std::size_t keys) {
         keys_.reserve(keys);
         changed_.reserve(keys);

@@ -37,6 +37,7 @@ struct counting_observer : action_base {
     void on_refused(const void*) const { ++totals->over_limit; }
     static void on_start(const workspace&) {}
     static void on_instant(timestamp) {}
+    static void on_restored(const auto&...) {}
     static void on_dropped(const auto&) {}
 
     void on_moved(const auto&, outcome heard, const auto&) const {

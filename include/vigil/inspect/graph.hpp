@@ -33,16 +33,10 @@ public:
                         dot_string(rule.name + '\n' + describe_options(rule)), end);
         add_steps(steps_of(rule), end);
         std::set<std::string> views;
-        const auto add_views = [&](const auto& holder) {
-            for_each_leaf_of(holder, [&]<class Leaf>([[maybe_unused]] const Leaf& each) {
-                if constexpr (reads_view<Leaf>) {
-                    if (views.insert(each.view.describe()).second)
-                        add_view<typename Leaf::view_type::events>(each.view.describe(), end);
-                }
-            });
-        };
-        for_each_node(rule.root, [&](const auto& node, auto) { add_views(node); });
-        hana::for_each(rule.actions, add_views);
+        for_each_view_read_in(rule, [&]<class Read>(const Read& read) {
+            if (views.insert(read.view.describe()).second)
+                add_view<typename Read::view_type::events>(read.view.describe(), end);
+        });
         nodes_ += "  }\n";
 
         for_each_type<emitted_by<Rule>>([&]<class Event> { link(end, event_node(type_name<Event>()), "bold"); });

@@ -85,6 +85,11 @@ struct tracing_observer : action_base {
     [[gnu::noinline]] void on_opened(const auto& attempt, const auto& host) const {
         teller->open(&attempt, in_instance(host.instance(), key_text(host.key())));
     }
+    void on_restored(auto& attempt, const auto& host) const {
+        on_instant(host.now());
+        on_opened(attempt, host);
+        on_moved(attempt, outcome::waiting(), host);
+    }
     [[gnu::noinline]] void on_split(const auto& copy, const auto& original) const { teller->split(&copy, &original); }
     void on_dropped(const auto& attempt) const { teller->end(&attempt, inspect::ending::dropped); }
     void on_refused(const void* attempt) const { teller->end(attempt, inspect::ending::over_limit); }

@@ -39,7 +39,7 @@ struct all_of_pattern : pattern_base<all_of_pattern<Branches...>, Branches...> {
         }
     }
 
-    std::string describe() const { return this->as_call("all_of"); }
+    static constexpr std::string_view spelling = "all_of";
 
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         for (std::size_t i = 0; i < sizeof...(Branches); ++i) s.set_live(i);

@@ -19,7 +19,7 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
     template <class Place, std::size_t>
     using place_of = typename Place::in_new_frame::template part<>;
 
-    std::string describe() const { return this->as_call("any_of"); }
+    static constexpr std::string_view spelling = "any_of";
 
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         for_each_index<sizeof...(Branches)>([&]<std::size_t I>() VIGIL_INLINED {

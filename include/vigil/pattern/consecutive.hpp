@@ -104,6 +104,7 @@ public:
 
     static constexpr bool overlaps = true;
     static constexpr bool searches = true;
+    static constexpr std::string_view spelling = "consecutive";
     static constexpr std::uint32_t most_readings = 100'000;
 
     // One way to give the latest events to the steps.
@@ -112,6 +113,11 @@ public:
         arrival_number start = 0;
         std::size_t step = 0;
         std::int64_t done = 0;
+
+        void persist(auto& archive) {
+            archive(bound, start, step, done);
+            archive.require(step < step_count, "a step of the run");
+        }
     };
 
     struct state {
@@ -179,6 +185,17 @@ public:
     }
 
     bool can_resume(const consecutive_pattern& old) const { return rounds == old.rounds; }
+
+    // What a reading has reached means nothing under other counts, so they are part of the shape.
+    std::string fixed_values() const {
+        std::string text;
+        for (std::size_t step = 0; step < step_count; ++step) {
+            const auto [least, most] = rounds[step];
+            text += fmt::format("[{} x {}..{}]", choices_in[step], least,
+                                most == round_limits::unlimited ? "" : std::to_string(most));
+        }
+        return text;
+    }
 
     template <class Agenda>
     void waits([[maybe_unused]] const state& s, Agenda& agenda, const auto& cx) const {

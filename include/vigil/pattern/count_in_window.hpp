@@ -30,7 +30,16 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
     struct state {
         count_window<event> window;
         [[no_unique_address]] only_if<!timetable<Span>, fixed_span> length{};  // computed once, at the start
+        std::uint32_t count = 0;                                               // as it was at the start
         bool anchored = false;
+
+        void persist(auto& archive) {
+            archive(count, anchored);
+            if constexpr (!timetable<Span>) archive(length.length);
+            archive.require(count != 0, "a positive count");
+            window.persist(archive, count);
+            archive.require(!anchored || window.size() != 0, "an opening event");
+        }
     };
 
     std::int64_t needed;
@@ -58,6 +67,7 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
 
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         s.window.clear();
+        s.count = static_cast<std::uint32_t>(needed);
         s.anchored = false;
         if constexpr (timetable<Span>) {
             return outcome::waiting();
@@ -76,7 +86,7 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
             const std::optional<timestamp> lapses = lapse_of(s, cx);
             if (!lapses) return outcome::failure(cause::error);
             s.anchored = s.anchored || Context::opening;
-            const auto count = static_cast<std::uint32_t>(needed);
+            const std::uint32_t count = s.count;
             if (s.window.full()) s.window.make_room(cx.now(), count, cx.pool());
             if (!s.window.add(input, cx.now(), *lapses, count)) {
                 return outcome::waiting().binding();
@@ -149,6 +159,8 @@ public:
     bool is_idle(const row& window, timestamp now) const { return !window.has_open_window(now, needed_); }
 
     void refuse_newest(row& window) const { window.close_newest(needed_); }
+
+    void persist(row& window, auto& archive) const { window.persist(archive, needed_); }
 
 private:
     const whole& pattern_;

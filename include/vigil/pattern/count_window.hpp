@@ -27,7 +27,7 @@ public:
         const bool completes = needed == 1 || now < next_to_complete_;
         events_.append_to_room(event);
         deadlines_.append_to_room(deadline);
-        last_to_lapse_ = deadline;
+        last_to_lapse_ = deadline < last_to_lapse_ ? last_to_lapse_ : deadline;
         note_next_to_complete(needed);
         return completes;
     }
@@ -58,7 +58,30 @@ public:
         next_to_complete_ = last_to_lapse_ = dawn;
     }
 
+    // Only the events that can still count are saved, so `needed` may be another when they are restored.
+    void persist(auto& archive, std::uint32_t needed) {
+        const std::uint32_t first = spent(needed);
+        const std::size_t count = archive.count(size() - first);
+        for (std::size_t at = first; at < first + count; ++at) {
+            if (archive.restoring()) {
+                restore_next(archive, needed);
+            } else {
+                archive.event(events_[at]);
+                archive(deadlines_[at]);
+            }
+        }
+    }
+
 private:
+    void restore_next(auto& archive, std::uint32_t needed) {
+        Event event{};
+        timestamp deadline;
+        archive.event(event);
+        archive(deadline);
+        if (full()) make_room(dawn, needed, archive.pool());
+        add(event, dawn, deadline, needed);
+    }
+
     std::uint32_t spent(std::uint32_t needed) const { return size() >= needed ? size() - needed + 1 : 0; }
 
     VIGIL_INLINE void note_next_to_complete(std::uint32_t needed) {

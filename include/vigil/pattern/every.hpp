@@ -27,7 +27,7 @@ struct every_pattern : pattern_base<every_pattern<Round>, Round> {
         joined<types_if<!Place::is(role::main_step), misuse::every_misplaced<label_of<Round>>>,
                types_if<Place::is(role::after_repetition), misuse::every_after_repetition<label_of<Round>>>>;
 
-    std::string describe() const { return this->as_call("every"); }
+    static constexpr std::string_view spelling = "every";
 
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {
         s.round.bound.clear();

@@ -40,6 +40,8 @@ template <expression Condition, pattern... Events>
 struct joint_pattern
     : pattern_base<joint_pattern<Condition, Events...>, Events..., closer_of<Events, Condition, Events...>...> {
     static constexpr std::size_t branches = sizeof...(Events);
+    static constexpr std::size_t written_parts = branches;
+    static constexpr std::string_view spelling = "all_of";
 
     using binds = joined<typename Events::binds...>;
     using binds_early = binds;

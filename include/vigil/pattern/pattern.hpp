@@ -63,6 +63,8 @@ struct pattern_base : pattern_tag {
     static constexpr bool splits = false;
     static constexpr bool watches_views = false;
 
+    static constexpr std::size_t written_parts = sizeof...(Parts);  // any others are derived from these
+
     tuple<Parts...> parts;
 
     constexpr explicit pattern_base(Parts... given) : parts(std::move(given)...) {}
@@ -74,12 +76,7 @@ struct pattern_base : pattern_tag {
 
     constexpr tuple<> expressions() const { return {}; }
 
-    std::string describe() const {
-        const std::string_view name = type_name<Self>();
-        return as_call(name.substr(0, name.find('<')));
-    }
-
-    std::string as_call(std::string_view name) const { return fmt::format("{}({})", name, describe_each(parts)); }
+    std::string describe() const { return fmt::format("{}({})", plain_name_of<Self>(), describe_each(parts)); }
 
     // What is wrong with its standing at this place.
     template <class Place>

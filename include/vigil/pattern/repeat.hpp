@@ -54,6 +54,7 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
     static constexpr bool once = Counts == counted::maybe;
     static constexpr bool lingers = true;
     static constexpr bool overlaps = true;
+    static constexpr std::string_view spelling = once ? "maybe" : "repeat";
 
     using binds = std::conditional_t<once, as_optional<typename Round::binds>, as_many<typename Round::binds>>;
     using binds_early = std::conditional_t<once, types<>, binds>;

@@ -42,7 +42,7 @@ struct sequence_pattern : pattern_base<sequence_pattern<Steps...>, Steps...> {
     using place_of = typename Place::template seeing<binds_of_first<I, Steps...>>::template part<
         roles_of(I, Place::is(role::outermost)), (I > 0 ? role::opening : 0)>;
 
-    std::string describe() const { return this->as_call("sequence"); }
+    static constexpr std::string_view spelling = "sequence";
 
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const { return start_from<0>(s, cx); }
 

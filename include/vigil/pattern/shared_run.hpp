@@ -118,7 +118,45 @@ public:
         forget_ended(key);
     }
 
+    // Each event is saved with the steps that took it, from which its positions follow.
+    void persist(row& key, auto& archive) const {
+        const std::size_t count = archive.count(key.size());
+        for (std::uint32_t at = 0; at < count; ++at) {
+            if (!archive.restoring()) {
+                persist(key[at], archive);
+                continue;
+            }
+            entry added{front_of<events>{}, 0, 0};
+            persist(added, archive);
+            added.taken &= reachable(added.taken, at == 0 ? 0 : key.last().taken);
+            if (at != 0) key.earlier.append(archive.pool(), std::move(key.last()));
+            key.held.emplace(std::move(added));
+        }
+    }
+
 private:
+    void persist(entry& each, auto& archive) const {
+        std::uint64_t steps = 0;
+        for (std::size_t step = 0; step < Pattern::step_count; ++step)
+            steps |= std::uint64_t{(each.taken & automaton_.of_step(step)) != 0} << step;
+        bool opens = (each.taken & opened) != 0;
+        archive(steps, opens, each.choices);
+        if constexpr (one_type) {
+            archive.event(each.event);
+        } else {
+            archive.one_of(each.event, [&](auto& event) { archive.event(event); });
+        }
+        if (!archive.restoring()) return;
+        each.taken = opens ? opened : 0;
+        for (std::size_t step = 0; step < Pattern::step_count; ++step)
+            each.taken |= (steps >> step & 1U) != 0 ? automaton_.of_step(step) : 0;
+    }
+
+    // The positions that an entry can hold after one that holds `before`.
+    positions reachable(positions taken, positions before) const {
+        return automaton_.follow(before & ~opened) | ((taken & opened) != 0 ? opened | automaton::start : 0);
+    }
+
     struct verdict {
         positions fitting = 0;
         std::uint64_t choices = 0;
@@ -166,12 +204,8 @@ private:
 
     // Removes the positions that only attempts which have since ended were holding.
     void forget_ended(row& key) const {
-        positions next = 0;
-        for (std::uint32_t at = 0; at < key.size(); ++at) {
-            positions& taken = key[at].taken;
-            taken &= next | ((taken & opened) != 0 ? opened | automaton::start : 0);
-            next = automaton_.follow(taken & ~opened);
-        }
+        positions before = 0;
+        for (std::uint32_t at = 0; at < key.size(); ++at) before = key[at].taken &= reachable(key[at].taken, before);
         drop_ended(key);
     }
 

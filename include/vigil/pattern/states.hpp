@@ -57,6 +57,11 @@ public:
         });
     }
 
+    void persist(auto& archive) {
+        archive(live_);
+        for_each_live([&]<std::size_t I> { archive(get<I>()); });
+    }
+
     bool operator==(const part_states& other) const
         requires(std::equality_comparable<States> && ...)
     {

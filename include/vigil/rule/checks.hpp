@@ -61,6 +61,18 @@ void for_each_leaf_of(const Holder& holder, const auto& visit) {
     hana::for_each(holder.expressions(), [&](const auto& each) { each.for_each_leaf(visit); });
 }
 
+void for_each_view_read_of(const auto& holder, const auto& visit) {
+    for_each_leaf_of(holder, [&]<class Leaf>([[maybe_unused]] const Leaf& each) {
+        if constexpr (requires { typename Leaf::view_type; }) visit(each);
+    });
+}
+
+// Those of the pattern, and then those of the actions.
+void for_each_view_read_in(const auto& rule, const auto& visit) {
+    for_each_node(rule.root, [&](const auto& node, auto) { for_each_view_read_of(node, visit); });
+    hana::for_each(rule.actions, [&](const auto& action) { for_each_view_read_of(action, visit); });
+}
+
 void validate_expressions(const auto& holder, const validator& valid) {
     for_each_leaf_of(holder, [&](const auto& each) {
         if constexpr (requires { each.validate(valid); }) each.validate(valid);

@@ -25,6 +25,22 @@ struct counter {
 
 __extension__ using int128 = __int128;
 
+// Every sum of integers is saved alike, so that a field may grow wider.
+template <class Sum>
+void persist_sum(auto& archive, Sum& sum) {
+    if constexpr (std::is_same_v<Sum, std::int64_t> || std::is_same_v<Sum, int128>) {
+        auto low = static_cast<std::uint64_t>(sum);
+        auto high = static_cast<std::int64_t>(int128{sum} >> 64U);
+        archive(low, high);
+        if (!archive.restoring()) return;
+        const int128 whole = static_cast<int128>(high) << 64U | low;
+        sum = static_cast<Sum>(whole);
+        archive.require(sum == whole, "a sum that fits its type");
+    } else {
+        archive(sum);
+    }
+}
+
 // 128 bits, without the alignment that would pad every row.
 class double_word {
 public:
@@ -36,6 +52,7 @@ public:
             (value < 0 ? -1 : 0) + (__builtin_sub_overflow(low_, static_cast<std::uint64_t>(value), &low_) ? 1 : 0);
     }
     VIGIL_INLINE int128 whole() const { return static_cast<int128>(high_) << 64U | low_; }
+    void persist(auto& archive) { archive(low_, high_); }
 
 private:
     VIGIL_INLINE void add(std::uint64_t low, std::int64_t high) {
@@ -74,6 +91,7 @@ struct total {
     VIGIL_INLINE void add(const Value& value) { sum = calculate<std::plus<>>(sum, value); }
     void merge(const total& later) { sum = sum + later.sum; }
     VIGIL_INLINE auto value() const { return sum; }
+    void persist(auto& archive) { archive(sum); }
 };
 
 template <std::integral Value>
@@ -90,6 +108,7 @@ struct total<Value> {
         else
             return sum;
     }
+    void persist(auto& archive) { persist_sum(archive, sum); }
 };
 
 template <class Value>
@@ -122,6 +141,7 @@ struct average {
             return count != 0 ? std::optional{all.sum / count} : std::nullopt;
         }
     }
+    void persist(auto& archive) { archive(all, count); }
 };
 
 // Exact where a product cannot overflow, and merged otherwise.
@@ -152,6 +172,10 @@ struct weighted_average {
     VIGIL_INLINE std::optional<double> value() const {
         return weights != 0 ? std::optional{to_double(products) / to_double(weights)} : std::nullopt;
     }
+    void persist(auto& archive) {
+        persist_sum(archive, products);
+        persist_sum(archive, weights);
+    }
 };
 
 // Keeps one value: the holder, until `Replaces` prefers a later one.
@@ -168,6 +192,7 @@ struct chosen {
         if (later.holder) add(*later.holder);
     }
     VIGIL_INLINE const std::optional<Value>& value() const { return holder; }
+    void persist(auto& archive) { archive(holder); }
 };
 
 template <class Relation>
@@ -207,6 +232,7 @@ struct newest {
         if (--count == 0) holder.reset();
     }
     VIGIL_INLINE const std::optional<Value>& value() const { return holder; }
+    void persist(auto& archive) { archive(holder, count); }
 };
 
 // The variance of a sample, by the pairwise update of Chan, Golub and LeVeque, which large means do not upset.
@@ -234,6 +260,7 @@ struct spread {
     VIGIL_INLINE std::optional<double> value() const {
         return count > 1 ? std::optional{squares / (count - 1)} : std::nullopt;
     }
+    void persist(auto& archive) { archive(count, mean, squares); }
 };
 
 struct square_root {

@@ -1,10 +1,12 @@
 // The number of different values in a view.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
+#include <vigil/core/archive.hpp>
 #include <vigil/core/code.hpp>
 #include <vigil/core/pool.hpp>
 
@@ -27,6 +29,21 @@ public:
     }
 
     std::int64_t value() const { return copies_ ? std::ssize(*copies_) : 0; }
+
+    void persist(auto& archive) {
+        const std::size_t count = archive.count(static_cast<std::size_t>(value()));
+        if (count == 0) return;
+        if (!archive.restoring()) {
+            for (auto& [held, copies] : *copies_) archive(to_save(held), copies);
+        } else if constexpr (std::default_initializable<Value>) {
+            copies_.emplace(allocator{archive.pool()});
+            for (std::size_t i = 0; i < count; ++i) {
+                Value held{};
+                archive(held);
+                archive((*copies_)[held]);
+            }
+        }
+    }
 
 private:
     struct hash {

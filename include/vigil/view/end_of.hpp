@@ -18,6 +18,7 @@ struct end_of_pattern : pattern_base<end_of_pattern<Count>> {
 
     static constexpr bool can_open = true;
     static constexpr bool watches_views = true;
+    static constexpr std::string_view spelling = "end_of";
     static constexpr bool watches_only_closes = true;
     static constexpr bool opens_on_turning = false;
 

@@ -77,6 +77,8 @@ struct holds_pattern : pattern_base<holds_pattern<Condition, Span>> {
         span.validate(valid, "holds");
     }
 
+    static constexpr std::string_view spelling = "holds";
+
     std::string describe() const {
         if constexpr (has_timer) {
             return fmt::format("holds({}, {})", detail::describe(condition), span.describe());

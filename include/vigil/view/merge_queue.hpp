@@ -5,6 +5,7 @@
 // single values, whose merge is kept aside.
 #pragma once
 
+#include <tuple>
 #include <vigil/core/ring.hpp>
 
 namespace vigil::detail {
@@ -30,6 +31,20 @@ public:
         auto result = part(entries_.front());
         result.merge(part(back_sum_));
         return result;
+    }
+
+    // The merges are saved as they stand, so that rounding goes on as it would have.
+    void persist(auto& archive) {
+        const position head = entries_.head();
+        std::tuple<position, position, position, position> offsets{left_ - head, right_ - head, done_ - head,
+                                                                   back_ - head};
+        archive(entries_, offsets, right_sum_, back_sum_);
+        if (!archive.restoring()) return;
+        const auto [left, right, done, back] = offsets;
+        archive.require(
+            left <= right && right <= done && done <= back && back <= entries_.size() && right - left == done - right,
+            "merges within the window");
+        std::tie(left_, right_, done_, back_) = std::tuple{head + left, head + right, head + done, head + back};
     }
 
 private:

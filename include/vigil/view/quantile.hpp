@@ -1,6 +1,7 @@
 // Exact quantiles of a view, in logarithmic time: a treap whose nodes know the size of their subtrees.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -16,14 +17,14 @@ class ranking {
 public:
     static constexpr std::string_view spelling = "quantile";
 
-    void add(block_pool& pool, Value value) {
-        if (value != value) return static_cast<void>(++nans_);
+    void add(block_pool& pool, Value value, std::uint32_t copies = 1) {
+        if (value != value) return static_cast<void>(nans_ += copies);
         if (nodes_.empty()) nodes_.append(pool);  // `none`, so that an empty subtree has a size to read
         if (free_ == none) {
             free_ = nodes_.size();
             nodes_.append(pool);
         }
-        root_ = insert(root_, value);
+        root_ = insert(root_, value, copies);
     }
 
     void remove(Value value) {
@@ -50,6 +51,25 @@ public:
                                          : low * (below + 1 - rank) + high * (rank - below);
     }
 
+    // Each value with the number of its copies, in any order.
+    void persist(auto& archive) {
+        archive(nans_);
+        const auto held = std::ranges::count_if(nodes_, [](const node& each) { return each.copies != 0; });
+        const std::size_t count = archive.count(static_cast<std::size_t>(held));
+        if (!archive.restoring()) {
+            for (node& each : nodes_) {
+                if (each.copies != 0) archive(each.value, each.copies);
+            }
+            return;
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            node saved;
+            archive(saved.value, saved.copies);
+            archive.require(saved.copies != 0, "a value that is in the view");
+            add(archive.pool(), saved.value, saved.copies);
+        }
+    }
+
 private:
     using index = std::uint32_t;
     static constexpr index none = 0;
@@ -68,17 +88,17 @@ private:
         parent.size = parent.copies + nodes_[parent.child[0]].size + nodes_[parent.child[1]].size;
     }
 
-    index insert(index at, Value value) {
+    index insert(index at, Value value, std::uint32_t copies) {
         if (at == none) {
             const index added = std::exchange(free_, nodes_[free_].child[0]);
-            nodes_[added] = {value, {}, 1, 1, static_cast<std::uint32_t>(scramble(++added_) >> 32U)};
+            nodes_[added] = {value, {}, copies, copies, static_cast<std::uint32_t>(scramble(++added_) >> 32U)};
             return added;
         }
         node& parent = nodes_[at];
-        ++parent.size;
-        if (parent.value == value) return ++parent.copies, at;
+        parent.size += copies;
+        if (parent.value == value) return parent.copies += copies, at;
         const std::size_t side = side_for(at, value);
-        const index child = parent.child[side] = insert(parent.child[side], value);
+        const index child = parent.child[side] = insert(parent.child[side], value, copies);
         if (nodes_[child].priority <= parent.priority) return at;
         parent.child[side] = std::exchange(nodes_[child].child[1 - side], at);
         nodes_[child].size = parent.size;

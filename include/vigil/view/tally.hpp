@@ -1,6 +1,8 @@
 // The aggregates of one row of a view, and the least that must be stored to keep them up to date.
 #pragma once
 
+#include <string>
+#include <vigil/condition/describe.hpp>
 #include <vigil/condition/value.hpp>
 #include <vigil/core/keying.hpp>
 #include <vigil/view/merge_queue.hpp>
@@ -10,6 +12,10 @@ namespace vigil::detail {
 template <class Column>
 struct values_cell {
     [[no_unique_address]] typename Column::values values;
+
+    void persist(auto& archive) {
+        hana::unpack(values, [&](auto&... each) { archive(each...); });
+    }
 };
 
 // One aggregate over some fields. An event for which one of them is unknown is left out, as in SQL.
@@ -26,6 +32,11 @@ struct column {
     static constexpr bool needs_receipt =
         !requires { Aggregate::removes_blindly; } || (is_optional<typename common_field<Fields, Events>::type> || ...);
     static constexpr bool can_slide = removable || requires(Aggregate& target) { target.merge(target); };
+
+    // As a snapshot knows it.
+    static std::string name() {
+        return fmt::format("{}({})", plain_name_of<Aggregate>(), describe_each(tuple<Fields...>{Fields{}...}));
+    }
 
     VIGIL_INLINE static values read([[maybe_unused]] const auto& event) {
         return values{as_common<typename common_field<Fields, Events>::type>(Fields{}(event))...};
@@ -60,7 +71,9 @@ struct aggregate_cell {
 };
 
 template <class... Columns>
-struct sample_of : values_cell<Columns>... {};
+struct sample_of : values_cell<Columns>... {
+    void persist([[maybe_unused]] auto& archive) { (values_cell<Columns>::persist(archive), ...); }
+};
 
 template <class... Columns>
 struct summary_of : aggregate_cell<Columns>... {
@@ -75,6 +88,7 @@ struct summary_of : aggregate_cell<Columns>... {
     void merge(const summary_of& later) {
         (aggregate_cell<Columns>::aggregate.merge(static_cast<const aggregate_cell<Columns>&>(later).aggregate), ...);
     }
+    void persist(auto& archive) { archive(aggregate_cell<Columns>::aggregate...); }
 };
 
 // Only a window that slides takes values out one by one.
@@ -121,6 +135,9 @@ public:
             return merged_.merged(part).value(arguments...);
         }
     }
+
+    // It is restored only when empty.
+    void persist(auto& archive) { archive(direct_, merged_); }
 
 private:
     [[no_unique_address]] applied<direct, summary_of> direct_;

@@ -1,8 +1,10 @@
 // All the views of one rule. Each is stored once, with the aggregates that the rule reads from it.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <vector>
 #include <vigil/view/shared_view.hpp>
 #include <vigil/view/view_family.hpp>
 
@@ -74,6 +76,31 @@ public:
             });
         });
         for_each_read([&](const auto& read) { include(read, space); });
+    }
+
+    // Views are matched by the place of their reads in the rule. Reads that are equal share a store, and under other
+    // values they may not, so each says which read's store it had.
+    void persist(const auto& for_each_read, auto& archive, engine_core& core) {
+        std::vector<const void*> stores;
+        std::vector<decltype(archive.position())> starts;
+        for_each_read([&]<class Read>(const Read& read) {
+            using view = typename Read::view_type;
+            auto& store = to_save(family_of<view>().get(read.view));
+            const std::size_t own = stores.size();
+            const auto first = static_cast<std::size_t>(std::ranges::find(stores, &store) - stores.begin());
+            std::size_t source = archive.restoring() ? own : first;
+            archive.common(source);
+            archive.require(source <= own, "an earlier view");
+            stores.push_back(&store);
+            starts.push_back(archive.position());
+            if (first == own) {
+                if (source != own) archive.seek(starts[source]);
+                store.persist(archive, !keyed<view>, core.now);
+                if (source != own) archive.seek(starts[own]);
+            } else if (source == own) {
+                for (int i = 0; i < store.saved_lists; ++i) archive.skip_list();
+            }
+        });
     }
 
     // Tables belong to no instance, so they stay.

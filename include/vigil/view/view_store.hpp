@@ -1,7 +1,10 @@
 // The rows of one view in one rule.
 #pragma once
 
+#include <algorithm>
+#include <chrono>
 #include <cstdint>
+#include <vector>
 #include <vigil/core/engine_core.hpp>
 #include <vigil/core/lazy_table.hpp>
 #include <vigil/view/late_column.hpp>
@@ -162,13 +165,98 @@ public:
 
     const Keying& keys() const { return keying_; }
 
+    static constexpr int saved_lists = 4;
+
+    // A table is the same on every shard.
+    void persist(auto& archive, bool is_table, timestamp now) {
+        if (archive.restoring()) empty_all();
+        archive.draw_on(space_.pool);
+        std::chrono::nanoseconds saved_length = fixed_length();
+        archive.common(saved_length);
+        persist_rows(archive, is_table);
+        persist_departures(archive, is_table);
+        if (archive.restoring()) adapt(saved_length, now);
+    }
+
+    // The length of a window by time, or zero if it has none that is fixed.
+    std::chrono::nanoseconds fixed_length() const {
+        if constexpr (std::is_same_v<window, time_window<fixed_span>>) return view_.window.span.length;
+        return {};
+    }
+
+    // Fits the events that came under another window to this one.
+    void adapt([[maybe_unused]] std::chrono::nanoseconds old_length, [[maybe_unused]] timestamp now) {
+        if constexpr (by_length) {
+            rows_.for_each([&](row& each) {
+                while (each.size > view_.window.length) make_room(each);
+            });
+        } else if constexpr (by_time) {
+            if (departures_.empty()) return;
+            timestamp latest = never;  // none may outstay a new one
+            quietly([&] { latest = departure_for(now); });
+            const auto change = old_length.count() != 0 && fixed_length().count() != 0 ? fixed_length() - old_length
+                                                                                       : std::chrono::nanoseconds{};
+            for (auto at = departures_.head(); at != departures_.tail(); ++at) {
+                timestamp& due = departures_[at].due;
+                due = sooner(change.count() < 0 ? std::max(later_by(due, change), now) : later_by(due, change), latest);
+            }
+        }
+        next_due_ = departures_.empty() ? never : departures_.front().due;
+    }
+
 private:
+    void empty_all() {
+        departures_.clear();
+        rows_.for_each([](row& each) {
+            clear(each);
+            if constexpr (by_length) each.receipts.clear();
+            each.ghosts = {};
+        });
+        next_due_ = never;
+    }
+
+    void persist_rows(auto& archive, bool is_table) {
+        const std::vector<std::size_t> late_places = persist_late_names(archive, late_columns<view_store>::names());
+        const auto each_row = [&](const auto& put) {
+            rows_.for_each([&](row& each) {
+                if (!is_empty(each)) put({}, table::key_of(each), each);
+            });
+        };
+        const auto describe = [&](row& each) {
+            archive.require(!archive.restoring() || is_empty(each), "each key once");
+            archive(each.size, each.ghosts, each.aggregates, each.receipts);
+            each.late.persist(archive, late_places, each.size);
+            if constexpr (by_length) archive.require(each.receipts.size() == each.size, "a value for each event");
+        };
+        archive.template rows<key>(
+            each_row, [&](coded<key> owner) -> row& { return row_for(owner); }, describe, is_table);
+    }
+
+    void persist_departures(auto& archive, bool is_table) {
+        const auto each_row = [&](const auto& put) {
+            for (auto at = departures_.head(); at != departures_.tail(); ++at) {
+                departure& each = departures_[at];
+                put(Ranked ? each.mark.rank() : seniority_at(each.due), table::key_of(source_of(each)), each);
+            }
+        };
+        const auto add = [&](coded<key> owner) -> departure& {
+            row& source = rows_.find(owner);
+            archive.require(window::timed && !rows_.is_vacant(source) && !is_empty(source), "a key that the view has");
+            departures_.push(space_.pool);
+            departure& added = departures_[departures_.tail() - 1];
+            if constexpr (!std::is_empty_v<key>) added.from = &source;
+            return added;
+        };
+        archive.template rows<key>(
+            each_row, add, [&](departure& each) { archive(each.mark, each.due, each.values); }, is_table);
+    }
+
     static bool is_empty(const row& each) { return each.size == 0 && each.ghosts == decltype(each.ghosts){}; }
 
     static void forget(row& target) {
         if (target.size == 0) return;
         if constexpr (has_ghosts) target.ghosts = by_time ? target.ghosts + target.size : 1;
-        if constexpr (by_length) remake(target.receipts);
+        if constexpr (by_length) target.receipts.clear();
         clear(target);
     }
 

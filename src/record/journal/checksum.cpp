@@ -1,7 +1,7 @@
 #define XXH_INLINE_ALL  // so that users have nothing more to link
 #include <xxhash.h>
 
-#include "framing.hpp"
+#include <vigil/record/checksum.hpp>
 
 namespace vigil::record::detail {
 

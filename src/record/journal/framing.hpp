@@ -1,6 +1,7 @@
 // The bytes around a journal's contents. docs/journal.md defines them, and they never change within a version.
 #pragma once
 
+#include <vigil/record/checksum.hpp>
 #include <vigil/record/journal/blocks.hpp>
 #include <vigil/record/journal/codec.hpp>
 
@@ -17,9 +18,6 @@ inline constexpr std::size_t preamble_size = journal_magic.size() + sizeof journ
 inline constexpr std::string_view schema_block = "SCHM";
 inline constexpr std::string_view entries_block = "DATA";
 inline constexpr std::size_t max_block_contents = std::size_t{1} << 24;
-
-// XXH3, 64 bits, seed 0.
-[[nodiscard]] std::uint64_t checksum(std::string_view bytes);
 
 // It has a checksum of its own, so a damaged size is not taken for a file that was cut short.
 struct block_header {

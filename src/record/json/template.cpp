@@ -1,6 +1,6 @@
 #include "template.hpp"
 
-#include <vigil/record/little_endian.hpp>
+#include <vigil/core/little_endian.hpp>
 
 #include <algorithm>
 
@@ -82,7 +82,8 @@ std::size_t json_template::match(std::string_view text, std::span<keyed_row::slo
     const char* at = text.data();
     for (const step& next : steps_) {
         const auto differences = [&](std::size_t i) {
-            return (load_little<std::uint64_t>(at + i * sizeof(std::uint64_t)) ^ next.words[i]) & next.masks[i];
+            return (vigil::detail::load_little<std::uint64_t>(at + i * sizeof(std::uint64_t)) ^ next.words[i]) &
+                   next.masks[i];
         };
         if ((differences(0) | differences(1)) != 0) return 0;
         at += next.size;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <vigil/core/inline.hpp>
-#include <vigil/record/little_endian.hpp>
+#include <vigil/core/little_endian.hpp>
 
 #include <array>
 #include <bit>
@@ -47,7 +47,8 @@ private:
 
     // Takes 1 to 8 characters. They are moved to the top of a word, which puts zeros in front of them.
     VIGIL_INLINE bool append(const char* at, std::size_t count) {
-        std::uint64_t values = (load_little<std::uint64_t>(at) ^ ('0' * each_byte)) << (8 * (word_size - count));
+        std::uint64_t values = (vigil::detail::load_little<std::uint64_t>(at) ^ ('0' * each_byte))
+                               << (8 * (word_size - count));
         const std::uint64_t over_nine = (values | (values + (0x80 - 10) * each_byte)) & (0x80 * each_byte);
         if (over_nine == 0) {
             digits = digits * powers_of_ten[word_size] + join(values);

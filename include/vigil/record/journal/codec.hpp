@@ -1,7 +1,7 @@
 // Values to bytes and back, where the file's shape is the program's own. All of it folds into loads and stores.
 #pragma once
 
-#include <vigil/record/little_endian.hpp>
+#include <vigil/core/little_endian.hpp>
 #include <vigil/record/values.hpp>
 
 #include <chrono>
@@ -15,6 +15,9 @@
 #include <type_traits>
 
 namespace vigil::record::detail {
+
+using vigil::detail::load_little;
+using vigil::detail::store_little;
 
 // What is wrong inside a block. The reader adds the place, and passes it on as a read_error.
 struct bad_entry : std::runtime_error {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <type_traits>
 
-namespace vigil::record::detail {
+namespace vigil::detail {
 
 template <class Number>
     requires std::is_arithmetic_v<Number>
@@ -27,4 +27,4 @@ inline void store_little(char* bytes, Number value) {
     if constexpr (std::endian::native != std::endian::little) std::reverse(bytes, bytes + sizeof value);
 }
 
-}  // namespace vigil::record::detail
+}  // namespace vigil::detail

@@ -1,0 +1,185 @@
+// The archive that persist() is given. To the plain values of core/archive.hpp it adds:
+//
+//   part    named state with a shape. Whatever is saved is made of these, and does nothing outside them unless
+//           restoring(). Its body is made of lists. Restoring replaces the state, and a part that has none saved reads
+//           every list as empty, so the body must clear what it holds first.
+//   list    rows, in an order. Inside a row there may be values, events and further lists.
+//   shares  the copies of some parts on several shards. Their lists are saved as one, merged by the rows' ranks.
+#pragma once
+
+#include <vigil/core/archive.hpp>
+#include <vigil/core/event_time.hpp>
+#include <vigil/core/key_table.hpp>
+#include <vigil/core/shard_gate.hpp>
+#include <vigil/durable/shape.hpp>
+#include <vigil/durable/structures.hpp>
+#include <vigil/record/journal/convert.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vigil::durable::detail {
+
+class archive : public core::value_archive {
+public:
+    void operator()(auto&... values) { (core::persist_value(*this, values), ...); }
+
+    virtual void part(const std::string& name, const std::string& shape, const std::function<void()>& body) = 0;
+    virtual void shares(std::size_t count, const std::function<void(std::size_t share)>& each) = 0;
+
+    static std::string shape_of(const auto& shaped) { return detail::shape_of(shaped); }
+
+    // While restoring, which of the shares this is. It reads every row, and keeps its own.
+    const core::key_share& share() const { return share_; }
+
+    // `save()` calls row() for each. `restore()` is called for each, and takes all of it or calls skip_rest().
+    // A list that is the same in every share is saved once.
+    void list(bool is_same_in_shares, const auto& save, const auto& restore) {
+        const open_list outer = begin_list(is_same_in_shares);
+        if (restoring()) {
+            for (; at_ != end_; ++rows_) enclosed(restore);
+        } else {
+            save();
+        }
+        end_list(outer);
+    }
+
+    void row(core::seniority rank, const auto& body) {
+        if (ranks_rows_) [[unlikely]]
+            note_row(rank);
+        ++rows_;
+        enclosed(body);
+    }
+
+    // A list with rows for keys. `each_row(put)` calls put(rank, key, row) for those that there are, `add(coded key)`
+    // returns one to restore into, and `describe(row)` serves both ways.
+    template <class Key>
+    void rows(const auto& each_row, const auto& add, const auto& describe, bool is_same_in_shares = false) {
+        static_assert(std::default_initializable<Key>,
+                      "A key must have a default constructor to be restored: give it one, or key on its members.");
+        Key key{};
+        list(
+            is_same_in_shares,
+            [&] {
+                each_row([&](core::seniority rank, const Key& owner, auto& held) {
+                    row(rank, [&] {
+                        (*this)(core::to_save(owner));
+                        describe(held);
+                    });
+                });
+            },
+            [&] {
+                (*this)(key);
+                const core::coded<Key> owner{key};
+                is_same_in_shares || share_.owns(owner.code) ? void(describe(add(owner))) : skip_rest();
+            });
+    }
+
+    // While a row is being restored, its place in its list, counted from 1.
+    std::uint64_t row_number() const { return rows_ + 1; }
+
+    // How many rows the next list has, when restoring; otherwise none.
+    std::size_t rows_ahead() const;
+
+    // Each of these is a list. Values that every share has alike; they stay as they are if none were saved.
+    void common(auto&... values) {
+        list(true, [&] { row({}, [&] { (*this)(values...); }); }, [&] { (*this)(values...); });
+    }
+    // A count of which each share has a part. The first share gets all of it back.
+    void total(std::uint64_t& count);
+    // A number that only has to go on rising. Every share gets the greatest.
+    void greatest(std::uint64_t& number);
+
+    // While restoring, between lists: for reading some twice, or not at all.
+    char* position() const { return at_; }
+    void seek(char* position) { at_ = position; }
+    void skip_list();
+
+    // Members are matched by name, as in a journal.
+    template <class Event>
+    void event(Event& value) {
+        static_assert(core::for_type<Event, core::reflected<Event>>,
+                      "A snapshot needs the names of an event's members: use BOOST_DESCRIBE_STRUCT or "
+                      "BOOST_HANA_ADAPT_STRUCT.");
+        if constexpr (core::reflected<Event>) restoring() ? read_event(value) : write_event(value);
+    }
+
+    // A std::variant whose alternatives need a description, such as event().
+    void one_of(auto& variant, const auto& describe) { persist_variant(*this, variant, describe); }
+
+    template <class T>
+    void other(T& value) {
+        if constexpr (core::reflected<T> && core::stamped<T>) {
+            event(value);
+        } else {
+            persist_structure(*this, value);
+        }
+    }
+
+protected:
+    struct event_type {
+        record::detail::shape stored;
+        const char* token = nullptr;  // of the program's type that last used it
+        bool unchanged = true;
+    };
+
+    struct open_list {
+        std::uint64_t rows;
+        std::size_t start;  // while restoring, the rows that it states
+        char* end;
+        bool ranks_rows;
+    };
+
+    using value_archive::value_archive;
+    ~archive() = default;
+
+    virtual open_list begin_list(bool is_same_in_shares) = 0;
+    virtual void end_list(const open_list& outer) = 0;
+    virtual void note_row(core::seniority /*rank*/) {}
+
+    std::vector<event_type> types_;
+    core::key_share share_;
+    std::uint64_t rows_ = 0;   // so far, in the innermost list
+    bool ranks_rows_ = false;  // that list is to be merged with those of other shares
+
+private:
+    void fold(std::uint64_t& number, const std::function<void(std::uint64_t)>& take);
+
+    template <class Event>
+    [[gnu::noinline]] static record::detail::shape shape_of_event() {
+        return std::move(record::detail::schema_of<Event>().front());
+    }
+
+    template <class Event>
+    void write_event(const Event& value) {
+        const auto known = std::ranges::find(types_, &core::type_token<Event>, &event_type::token);
+        head(core::token::event, static_cast<std::uint64_t>(known - types_.begin()));
+        if (known == types_.end()) types_.push_back({shape_of_event<Event>(), &core::type_token<Event>});
+        record::detail::byte_counter counter;
+        record::detail::encode(counter, value);
+        record::detail::byte_writer out{room_for(counter.size)};
+        record::detail::encode(out, value);
+        at_ += counter.size;
+    }
+
+    template <class Event>
+    void read_event(Event& value) {
+        const std::uint64_t number = head(core::token::event, 0);
+        require(number < types_.size(), "an event of a type that it lists");
+        event_type& type = types_[number];
+        if (type.token != &core::type_token<Event>) [[unlikely]] {
+            type.unchanged = type.stored == shape_of_event<Event>();
+            type.token = &core::type_token<Event>;
+        }
+        record::detail::byte_reader in{{at_, left()}};
+        type.unchanged ? record::detail::decode(in, value) : record::detail::convert(in, type.stored, value);
+        at_ = end_ - in.left();
+    }
+};
+
+}  // namespace vigil::durable::detail

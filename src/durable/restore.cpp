@@ -1,0 +1,181 @@
+// A restore compares the shapes first, and changes nothing if one differs. What can only be found while the state is
+// being read, such as a number too large for its new type, is undone from a copy of the state as it was.
+#include <vigil/durable/save.hpp>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "snapshot_layout.hpp"
+
+namespace vigil::durable {
+namespace detail {
+namespace {
+
+bool is_listed(const std::vector<std::string>& names, const std::string& name) {
+    return std::ranges::find(names, name) != names.end();
+}
+
+// The saved parts under the names that they now have.
+using part_index = std::map<std::string, stored_part, std::less<>>;
+
+part_index index_of(const snapshot_contents& contents, const restore_options& options) {
+    part_index parts;
+    for (const stored_part& part : contents.parts) parts.emplace(part.name, part);
+    for (const auto& [old_name, new_name] : options.renamed) {
+        // One that has been saved under its new name since is left as it is.
+        const auto found = parts.find(old_name);
+        if (found != parts.end() && parts.emplace(new_name, found->second).second) parts.erase(found);
+    }
+    return parts;
+}
+
+class objections {
+public:
+    void add(const std::string& name, std::string problem) {
+        if (is_listed(names_, name)) return;
+        names_.push_back(name);
+        problems_.push_back(fmt::format("\"{}\" {}", name, problem));
+    }
+
+    void raise_any(const snapshot& saved) const {
+        if (names_.empty()) return;
+        throw snapshot_error{
+            refusal::changed,
+            fmt::format("{} was not restored: {}. To drop a part's saved state, name it in start_empty.", saved.name(),
+                        fmt::join(problems_, "; ")),
+            names_};
+    }
+
+private:
+    std::vector<std::string> names_;
+    std::vector<std::string> problems_;
+};
+
+class snapshot_reader final : public archive {
+public:
+    snapshot_reader(const snapshot& saved, const restore_options& options, bool restoring)
+        : snapshot_reader(contents_of(saved), options, restoring) {}
+
+    objections objected;
+    std::map<std::string, std::string> emptied;  // with the reason
+    std::vector<std::string> present;
+    part_index stored;
+
+    void part(const std::string& name, const std::string& shape, const std::function<void()>& body) override {
+        if (seen_.insert(name).second) present.push_back(name);
+        if (is_listed(options_.leave_alone, name)) return;
+        const auto found = stored.find(name);
+        if (found == stored.end() || emptied.contains(name)) return read({}, body);
+        try {
+            if (found->second.shape != shape)
+                throw record::detail::bad_entry{fmt::format("it was {}, and is now {}", found->second.shape, shape)};
+            read(found->second.lists, body);
+        } catch (const record::detail::bad_entry& misfit) {
+            const std::string problem = fmt::format("has changed: {}", misfit.what());
+            if (!is_listed(options_.start_empty, name)) return objected.add(name, problem);
+            emptied.emplace(name, problem);
+            read({}, body);
+        }
+    }
+
+    // A share may find a misfit that those before it passed over, so they go again.
+    void shares(std::size_t count, const std::function<void(std::size_t)>& each) override {
+        for (std::size_t known = ~std::size_t{0}; std::exchange(known, emptied.size()) != emptied.size();) {
+            for (share_ = {0, count}; share_.index < count; ++share_.index) each(share_.index);
+        }
+        share_ = {};
+    }
+
+    [[noreturn]] void cannot_save(const std::string& why) override { throw record::detail::bad_entry{why}; }
+
+private:
+    snapshot_reader(snapshot_contents contents, const restore_options& options, bool restoring)
+        : archive(restoring), stored(index_of(contents, options)), options_(options) {
+        for (auto& type : contents.event_types) types_.push_back({std::move(type)});
+    }
+
+    void read(std::optional<std::string_view> lists, const std::function<void()>& body) {
+        if (!restoring()) return;
+        has_lists_ = lists.has_value();
+        begin_ = at_ = has_lists_ ? &core::to_save(*lists->data()) : nothing_.data();
+        end_ = at_ + lists.value_or("").size();
+        body();
+        require(at_ == end_, "fewer lists");
+    }
+
+    open_list begin_list(bool /*is_same_in_shares*/) override {
+        const std::size_t rows = has_lists_ ? fixed<std::uint64_t>() : 0;
+        const std::size_t size = has_lists_ ? fixed<std::uint64_t>() : 0;
+        require(size <= left(), "more bytes");
+        return {std::exchange(rows_, 0), rows, std::exchange(end_, at_ + size), false};
+    }
+
+    void end_list(const open_list& outer) override {
+        require(std::exchange(rows_, outer.rows) == outer.start, "as many rows as the list states");
+        end_ = outer.end;
+    }
+
+    [[noreturn]] void refuse(std::string_view expected) override {
+        throw record::detail::bad_entry{fmt::format("expected {} at byte {} of its saved state", expected, offset())};
+    }
+
+    const restore_options& options_;
+    std::set<std::string> seen_;
+    std::array<char, 1 + sizeof(std::uint64_t)> nothing_{};
+    bool has_lists_ = false;
+};
+
+restore_report report_of(const snapshot_reader& done, const snapshot& saved, const restore_options& options) {
+    restore_report report;
+    const auto notify = [&](const std::string& name, std::string_view why) {
+        if (options.notify)
+            options.notify(fmt::format("the state of \"{}\" in {} is dropped, since it {}", name, saved.name(), why));
+    };
+    part_index unclaimed = done.stored;
+    for (const std::string& name : done.present) {
+        const bool was_saved = unclaimed.erase(name) != 0;
+        if (name == core::clock_part || is_listed(options.leave_alone, name)) continue;
+        const auto emptied = done.emptied.find(name);
+        (emptied != done.emptied.end() ? report.emptied : was_saved ? report.kept : report.added).push_back(name);
+        if (emptied != done.emptied.end()) notify(name, emptied->second);
+    }
+    for (const auto& [name, part] : unclaimed) {
+        report.removed.push_back(name);
+        notify(name, "is no longer there");
+    }
+    return report;
+}
+
+}  // namespace
+
+restore_report restore_with(const persister& persist, const snapshot& saved, const restore_options& options) {
+    snapshot_reader trial{saved, options, false};
+    persist(trial);
+    trial.objected.raise_any(saved);
+
+    const snapshot as_it_was = save_with(persist);
+    try {
+        snapshot_reader reader{saved, options, true};
+        persist(reader);
+        reader.objected.raise_any(saved);
+        return report_of(reader, saved, options);
+    } catch (...) {
+        const restore_options all_of_it;
+        snapshot_reader undoing{as_it_was, all_of_it, true};
+        persist(undoing);
+        throw;
+    }
+}
+
+}  // namespace detail
+
+void print_notice(const std::string& notice) { fmt::print(stderr, "vigil: {}\n", notice); }
+
+}  // namespace vigil::durable

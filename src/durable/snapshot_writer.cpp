@@ -1,0 +1,164 @@
+#include <vigil/durable/save.hpp>
+#include <vigil/record/checksum.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+#include <tuple>
+
+#include "snapshot_layout.hpp"
+
+namespace vigil::durable::detail {
+
+class snapshot_writer final : public archive {
+public:
+    snapshot_writer() : archive(false) {
+        append(snapshot_magic);
+        fixed(snapshot_version);
+        fixed(std::uint64_t{});
+    }
+
+    snapshot write(const persister& persist) {
+        sized([&] { persist(*this); });
+        for (const event_type& type : types_) append_text(record::detail::encode_schema({&type.stored, 1}));
+        core::store_little(begin_ + size_offset, std::uint64_t{offset() + envelope_tail});
+        fixed(record::detail::checksum({begin_, offset()}));
+        bytes_.resize(offset());
+        return {std::move(bytes_), "the snapshot"};
+    }
+
+    void part(const std::string& name, const std::string& shape, const std::function<void()>& body) override {
+        part_name_ = name;
+        if (gathered_ != nullptr) {
+            gathered_->push_back({name, shape, {}});
+            return body();
+        }
+        if (!names_.insert(name).second) cannot_save("state is matched by name, and another part has this one");
+        append_text(name);
+        append_text(shape);
+        sized(body);
+    }
+
+    void shares(std::size_t count, const std::function<void(std::size_t)>& each) override {
+        if (count == 1) return each(0);
+        const std::size_t start = offset();
+        std::vector<std::vector<gathered_part>> all(count);
+        for (std::size_t share = 0; share < count; ++share) {
+            gathered_ = &all[share];
+            each(share);
+        }
+        gathered_ = nullptr;
+        const std::string unmerged{begin_ + start, at_};
+        at_ = begin_ + start;
+        for (std::size_t i = 0; i < all.front().size(); ++i) merge_part(all, i, unmerged, start);
+    }
+
+    [[noreturn]] void cannot_save(const std::string& why) override {
+        throw snapshot_error{
+            refusal::unsupported, fmt::format("\"{}\" cannot be saved: {}", part_name_, why), {part_name_}};
+    }
+
+private:
+    struct gathered_row {
+        core::seniority rank;
+        std::size_t offset;
+
+        auto operator<=>(const gathered_row&) const = default;
+    };
+    struct gathered_list {
+        bool is_same_in_shares;
+        std::vector<gathered_row> rows;
+    };
+    struct gathered_part {
+        std::string name;
+        std::string shape;
+        std::vector<gathered_list> lists;
+    };
+
+    void merge_part(const std::vector<std::vector<gathered_part>>& all, std::size_t index, std::string_view unmerged,
+                    std::size_t start) {
+        const gathered_part& first = all.front()[index];
+        part(first.name, first.shape, [&] {
+            for (std::size_t i = 0; i < first.lists.size(); ++i) {
+                std::vector<gathered_row> rows;
+                for (const auto& share : std::span{all}.first(first.lists[i].is_same_in_shares ? 1 : all.size())) {
+                    const auto& own = share.at(index).lists.at(i).rows;
+                    rows.insert(rows.end(), own.begin(), own.end());
+                }
+                if (!first.lists[i].is_same_in_shares) std::ranges::sort(rows);
+                fixed(std::uint64_t{rows.size()});
+                sized([&] {
+                    for (const gathered_row& each : rows) {
+                        const std::string_view row = unmerged.substr(each.offset - start);
+                        append(row.substr(0, sizeof(std::uint32_t) + core::load_little<std::uint32_t>(row.data())));
+                    }
+                });
+            }
+        });
+    }
+
+    open_list begin_list(bool is_same_in_shares) override {
+        const bool is_outermost = depth_++ == 0;
+        const open_list outer{std::exchange(rows_, 0), offset(), nullptr,
+                              std::exchange(ranks_rows_, gathered_ != nullptr && is_outermost)};
+        if (ranks_rows_) gathered_->back().lists.push_back({is_same_in_shares, {}});
+        fixed(std::uint64_t{});
+        fixed(std::uint64_t{});
+        return outer;
+    }
+
+    void end_list(const open_list& outer) override {
+        core::store_little(begin_ + outer.start, std::exchange(rows_, outer.rows));
+        state_size_at(outer.start + sizeof rows_);
+        ranks_rows_ = outer.ranks_rows;
+        --depth_;
+    }
+
+    void note_row(core::seniority rank) override { gathered_->back().lists.back().rows.push_back({rank, offset()}); }
+
+    // The string's room doubles, but only a little of it at a time is zeroed, just before it is written.
+    void grow(std::size_t wanted) override {
+        constexpr std::size_t largest_step = std::size_t{64} << 10U;
+        const std::size_t used = offset();
+        const std::size_t size = used + wanted + std::min(used, largest_step);
+        if (size > bytes_.capacity()) bytes_.reserve(size * (used < largest_step ? 2 : 8));
+        bytes_.resize(size);
+        begin_ = bytes_.data();
+        at_ = begin_ + used;
+        end_ = begin_ + size;
+    }
+
+    [[noreturn]] void refuse(std::string_view expected) override { cannot_save(fmt::format("expected {}", expected)); }
+
+    void append(std::string_view bytes) {
+        bytes.copy(room_for(bytes.size()), bytes.size());
+        at_ += bytes.size();
+    }
+
+    void append_text(std::string_view bytes) {
+        enclosed([&] { append(bytes); });
+    }
+
+    void sized(const auto& body) {
+        const std::size_t start = offset();
+        fixed(std::uint64_t{});
+        body();
+        state_size_at(start);
+    }
+
+    void state_size_at(std::size_t start) {
+        core::store_little(begin_ + start, std::uint64_t{offset() - start - sizeof(std::uint64_t)});
+    }
+
+    std::string bytes_;
+    std::set<std::string> names_;
+    std::string part_name_;
+    std::vector<gathered_part>* gathered_ = nullptr;  // of the share that is being saved
+    std::size_t depth_ = 0;
+};
+
+snapshot save_with(const persister& persist) { return snapshot_writer{}.write(persist); }
+
+}  // namespace vigil::durable::detail
