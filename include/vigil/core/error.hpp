@@ -111,13 +111,14 @@ VIGIL_INLINE void quietly(const auto& action) {
 #endif
 }
 
-// ISO 8601 in UTC. fmt 9 would print local time and drop the fraction.
+// ISO 8601 in UTC. fmt 9 would print local time and drop the fraction, and its date formatter is slow to compile.
 inline std::string iso_time(timestamp time) {
     constexpr std::int64_t per_second = 1'000'000'000;
     const std::int64_t count = time.time_since_epoch().count();
     const std::int64_t borrow = count % per_second < 0 ? 1 : 0;
-    return fmt::format("{:%FT%T}.{:09}Z", fmt::gmtime(count / per_second - borrow),
-                       count % per_second + borrow * per_second);
+    const std::tm utc = fmt::gmtime(count / per_second - borrow);
+    return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}.{:09}Z", utc.tm_year + 1900, utc.tm_mon + 1, utc.tm_mday,
+                       utc.tm_hour, utc.tm_min, utc.tm_sec, count % per_second + borrow * per_second);
 }
 
 }  // namespace detail

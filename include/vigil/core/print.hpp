@@ -38,7 +38,7 @@ void print_value(std::string& out, const T& value) {
         print_list(out, '(', ')',
                    [&](const auto& item) { std::apply([&](const auto&... parts) { (item("", parts), ...); }, value); });
     } else if constexpr (std::is_default_constructible_v<fmt::formatter<T>> && !std::is_pointer_v<T>) {
-        fmt::format_to(std::back_inserter(out), "{}", value);
+        out += fmt::format("{}", value);  // format_to would compile all of fmt's formatters into each file
     } else if constexpr (std::is_enum_v<T>) {
         const char* name = nullptr;
         if constexpr (boost::describe::has_describe_enumerators<T>::value)

@@ -92,8 +92,9 @@ struct rank_mark<true> {
     rank_mark in_view(std::uint32_t index) const { return {since, index}; }
     seniority rank() const { return since; }
 
-    // The order of the saved rows says it all. A restored rule goes on as if it had heard one event.
+    // As a rule the order of the saved rows says it all, and a restored rule goes on as if it had heard one event.
     void persist(auto& archive) {
+        if (archive.keeps_ranks) return archive(since.event, since.serial);
         if (archive.restoring()) since = {1, archive.row_number()};
     }
 };

@@ -27,6 +27,8 @@ namespace vigil::durable::detail {
 
 class archive : public core::value_archive {
 public:
+    bool keeps_ranks = false;  // for shares that are saved apart, whose rows' order cannot stand for their ranks
+
     void operator()(auto&... values) { (core::persist_value(*this, values), ...); }
 
     virtual void part(const std::string& name, const std::string& shape, const std::function<void()>& body) = 0;

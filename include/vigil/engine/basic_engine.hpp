@@ -158,6 +158,8 @@ protected:
     Rules& rules() const { return state_->rules; }
 
 private:
+    friend struct engine_access;
+
     template <class Input>
     void for_each_event(Input& input, const auto& visit) {
         for_each_event_in<typename Rules::events>(input, visit, [&] {
