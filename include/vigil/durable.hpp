@@ -4,6 +4,7 @@
 #include <vigil/core/warnings.hpp>
 
 VIGIL_HEADERS_BEGIN
+#include <vigil/durable/any_engine.hpp>
 #include <vigil/durable/save.hpp>
 #include <vigil/vigil.hpp>
 VIGIL_HEADERS_END

@@ -9,89 +9,11 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+#include <vigil/engine/any_runner.hpp>
 #include <vigil/engine/engine.hpp>
 
 namespace vigil {
 namespace detail {
-
-class any_runner {
-public:
-    using handler = void (*)(any_runner&, const void* event, engine_core&);
-
-    any_runner() = default;
-    any_runner(const any_runner&) = delete;
-    any_runner& operator=(const any_runner&) = delete;
-    virtual ~any_runner() = default;
-
-    // Event types go by their index among the engine's. The handler is null for one that the rule does not hear.
-    virtual handler handler_for(std::size_t type) const = 0;
-    virtual void load(const void* event, std::size_t type, engine_core& core) = 0;
-
-    virtual const std::string& name() const = 0;
-    virtual void* runner_if(const char* token) = 0;
-    virtual void on_join(engine_core& core) = 0;
-    virtual void silence() = 0;
-    virtual void end_instances(engine_core& core) = 0;
-    virtual void on_instant(engine_core& core) = 0;
-    virtual timestamp next_due() = 0;
-    virtual void tidy(timestamp now) = 0;
-    virtual std::size_t pending(timestamp now) = 0;
-    virtual std::size_t keys(timestamp now) = 0;
-    virtual void list_statistics(timestamp now, std::vector<rule_statistics>& list) = 0;
-    virtual void list_pending(engine_core& core, std::vector<pending_attempt>& list) = 0;
-    virtual void reserve(std::size_t attempts, std::size_t keys) = 0;
-};
-
-template <class Part, class Events>
-class erased_runner final : public any_runner {
-    using runner = runner_of<Part>;
-
-public:
-    explicit erased_runner(Part part) : inner_(std::move(part), lodging{}) {}
-
-    handler handler_for(std::size_t type) const override {
-        handler found = nullptr;
-        for_each_type<typename runner::events>([&]<class Event> {
-            static_assert(
-                for_type<Event, has<Events, Event>>,
-                "the rule hears an event type that this any_engine does not list: add it to any_engine<...>.");
-            if (type == index_in<Events, Event>) found = &handle<Event>;
-        });
-        return found;
-    }
-
-    void load(const void* event, std::size_t type, engine_core& core) override {
-        for_each_type<distinct<typename runner::loadable_events>>([&]<class Event> {
-            if (type == index_in<Events, Event>) inner_.load(*static_cast<const Event*>(event), core);
-        });
-    }
-
-    const std::string& name() const override { return inner_.name(); }
-    void* runner_if(const char* token) override { return token == &type_token<runner> ? &inner_ : nullptr; }
-    void on_join(engine_core& core) override { inner_.on_join(core); }
-    void silence() override { inner_.silence(); }
-    void end_instances(engine_core& core) override { inner_.end_instances(core); }
-    void on_instant(engine_core& core) override { inner_.on_instant(core); }
-    timestamp next_due() override { return inner_.next_due(); }
-    void tidy(timestamp now) override { inner_.tidy(now); }
-    std::size_t pending(timestamp now) override { return inner_.pending(now); }
-    std::size_t keys(timestamp now) override { return inner_.keys(now); }
-    void list_statistics(timestamp now, std::vector<rule_statistics>& list) override {
-        inner_.list_statistics(now, list);
-    }
-    void list_pending(engine_core& core, std::vector<pending_attempt>& list) override {
-        inner_.list_pending(core, list);
-    }
-    void reserve(std::size_t attempts, std::size_t keys) override { inner_.reserve(attempts, keys); }
-
-private:
-    template <class Event>
-    static void handle(any_runner& self, const void* event, engine_core& core) {
-        static_cast<erased_runner&>(self).inner_.on_event(*static_cast<const Event*>(event), core);
-    }
-
-    runner inner_;
-};
 
 // A callback may change the rules while they are being walked. So a removed rule falls silent at once, but leaves
 // the routes only between events, which is also when an added one joins them.
@@ -199,32 +121,28 @@ private:
     std::size_t keys_ = 0;
 };
 
-}  // namespace detail
-
-template <class... Events>
-class any_engine : public detail::basic_engine<detail::open_parts<Events...>> {
+// `Archive` is void, unless the rules can be saved.
+template <class Archive, class... Events>
+class open_engine : public basic_engine<open_parts<Events...>> {
 public:
-    template <detail::engine_part... Rules>
-    explicit(sizeof...(Rules) != 0) any_engine(Rules... rules)
-        : detail::basic_engine<detail::open_parts<Events...>>(std::in_place) {
+    template <engine_part... Rules>
+    explicit(sizeof...(Rules) != 0) open_engine(Rules... rules) : basic_engine<open_parts<Events...>>(std::in_place) {
         (add(std::move(rules)), ...);
     }
 
     // The rule sees the events after the current one. Throws `error` if its name is taken.
     template <class Rule>
     void add(Rule rule) {
-        auto added = detail::checked(std::move(rule));
-        detail::validator{added.name}.require(!contains(added.name), "its name",
-                                              "is taken: choose another, or call replace");
+        auto added = checked(std::move(rule));
+        validator{added.name}.require(!contains(added.name), "its name", "is taken: choose another, or call replace");
         put(std::move(added));
     }
 
     // The new rule takes the old one's place in the order, and starts empty. Throws `error` if no rule has its name.
     template <class Rule>
     void replace(Rule rule) {
-        auto added = detail::checked(std::move(rule));
-        detail::validator{added.name}.require(contains(added.name), "no rule",
-                                              "has this name, so none was replaced: call add");
+        auto added = checked(std::move(rule));
+        validator{added.name}.require(contains(added.name), "no rule", "has this name, so none was replaced: call add");
         put(std::move(added));
     }
 
@@ -240,10 +158,16 @@ public:
     bool contains(std::string_view name) const { return this->rules().contains(name); }
     std::size_t size() const { return this->rules().size(); }
 
+    void persist(auto& archive) {
+        static_assert(for_type<decltype(archive), !std::is_void_v<Archive>>,
+                      "an any_engine compiles no code to save its rules: declare it as durable::any_engine<...>.");
+        if constexpr (!std::is_void_v<Archive>) basic_engine<open_parts<Events...>>::persist(archive);
+    }
+
 private:
     template <class Rule>
     void put(Rule rule) {
-        auto added = std::make_unique<detail::erased_runner<Rule, detail::types<Events...>>>(std::move(rule));
+        auto added = std::make_unique<erased_runner<Rule, types<Events...>, Archive>>(std::move(rule));
         added->on_join(this->core());
         this->rules().wind_up(added->name(), this->core());
         this->rules().put(std::move(added));
@@ -251,6 +175,7 @@ private:
     }
 
     void commit() {
+        this->core().note_change_by_hand();
         if (this->core().busy()) {
             this->core().unfinished = true;
         } else {
@@ -258,6 +183,14 @@ private:
             this->core().conclude();
         }
     }
+};
+
+}  // namespace detail
+
+template <class... Events>
+class any_engine : public detail::open_engine<void, Events...> {
+public:
+    using detail::open_engine<void, Events...>::open_engine;
 };
 
 }  // namespace vigil
