@@ -25,14 +25,16 @@ bool is_listed(const std::vector<std::string>& names, const std::string& name) {
 // The saved parts under the names that they now have.
 using part_index = std::map<std::string, stored_part, std::less<>>;
 
+// One that has been saved under its new name since is left as it is.
+void rename(part_index& parts, const std::string& old_name, const std::string& new_name) {
+    const auto found = parts.find(old_name);
+    if (found != parts.end() && parts.emplace(new_name, found->second).second) parts.erase(found);
+}
+
 part_index index_of(const snapshot_contents& contents, const restore_options& options) {
     part_index parts;
     for (const stored_part& part : contents.parts) parts.emplace(part.name, part);
-    for (const auto& [old_name, new_name] : options.renamed) {
-        // One that has been saved under its new name since is left as it is.
-        const auto found = parts.find(old_name);
-        if (found != parts.end() && parts.emplace(new_name, found->second).second) parts.erase(found);
-    }
+    for (const auto& [old_name, new_name] : options.renamed) rename(parts, old_name, new_name);
     return parts;
 }
 
@@ -63,14 +65,28 @@ public:
     snapshot_reader(const snapshot& saved, const restore_options& options, bool restoring)
         : snapshot_reader(contents_of(saved), options, restoring) {}
 
+    // A holder may make its parts anew, so those that are to be left alone are restored from this.
+    void keep_from(const snapshot& as_it_was) {
+        snapshot_contents contents = contents_of(as_it_was);
+        stored_before_ = index_of(contents, {});
+        for (auto& type : contents.event_types) types_before_.push_back({std::move(type)});
+    }
+
+    void finish() {
+        for (const auto& action : last_actions_) action();
+    }
+
     objections objected;
     std::map<std::string, std::string> emptied;  // with the reason
     std::vector<std::string> present;
+    std::set<std::string> left_alone;
     part_index stored;
 
-    void part(const std::string& name, const std::string& shape, const std::function<void()>& body) override {
+    void part(const std::string& own_name, const std::string& shape, const std::function<void()>& body) override {
+        const std::string name = full_name(own_name);
         if (seen_.insert(name).second) present.push_back(name);
-        if (is_listed(options_.leave_alone, name)) return;
+        follow_renamed_holder(name);
+        if (concerns(options_.leave_alone, name)) return leave_alone(name, body);
         const auto found = stored.find(name);
         if (found == stored.end() || emptied.contains(name)) return read({}, body);
         try {
@@ -79,7 +95,7 @@ public:
             read(found->second.lists, body);
         } catch (const record::detail::bad_entry& misfit) {
             const std::string problem = fmt::format("has changed: {}", misfit.what());
-            if (!is_listed(options_.start_empty, name)) return objected.add(name, problem);
+            if (!concerns(options_.start_empty, name)) return objected.add(name, problem);
             emptied.emplace(name, problem);
             read({}, body);
         }
@@ -99,6 +115,30 @@ private:
     snapshot_reader(snapshot_contents contents, const restore_options& options, bool restoring)
         : archive(restoring), stored(index_of(contents, options)), options_(options) {
         for (auto& type : contents.event_types) types_.push_back({std::move(type)});
+    }
+
+    bool is_within(const std::string& holder, const std::string& name) const {
+        return !holder_.empty() && name.starts_with(holder + '/');
+    }
+
+    bool concerns(const std::vector<std::string>& names, const std::string& name) const {
+        return std::ranges::any_of(names, [&](const auto& each) { return each == name || is_within(each, name); });
+    }
+
+    void follow_renamed_holder(const std::string& name) {
+        for (const auto& [old_name, new_name] : options_.renamed) {
+            if (is_within(new_name, name)) rename(stored, old_name + name.substr(new_name.size()), name);
+        }
+    }
+
+    void leave_alone(const std::string& name, const std::function<void()>& body) {
+        left_alone.insert(name);
+        if (holder_.empty() || concerns(options_.leave_alone, holder_)) return;
+        const auto found = stored_before_.find(name);
+        if (found == stored_before_.end()) return read({}, body);
+        types_.swap(types_before_);
+        read(found->second.lists, body);
+        types_.swap(types_before_);
     }
 
     void read(std::optional<std::string_view> lists, const std::function<void()>& body) {
@@ -129,7 +169,8 @@ private:
     const restore_options& options_;
     std::set<std::string> seen_;
     std::array<char, 1 + sizeof(std::uint64_t)> nothing_{};
-    bool has_lists_ = false;
+    part_index stored_before_;
+    std::vector<event_type> types_before_;
 };
 
 restore_report report_of(const snapshot_reader& done, const snapshot& saved, const restore_options& options) {
@@ -141,7 +182,7 @@ restore_report report_of(const snapshot_reader& done, const snapshot& saved, con
     part_index unclaimed = done.stored;
     for (const std::string& name : done.present) {
         const bool was_saved = unclaimed.erase(name) != 0;
-        if (name == core::clock_part || is_listed(options.leave_alone, name)) continue;
+        if (name == core::clock_part || done.left_alone.contains(name)) continue;
         const auto emptied = done.emptied.find(name);
         (emptied != done.emptied.end() ? report.emptied : was_saved ? report.kept : report.added).push_back(name);
         if (emptied != done.emptied.end()) notify(name, emptied->second);
@@ -163,13 +204,17 @@ restore_report restore_with(const persister& persist, const snapshot& saved, con
     const snapshot as_it_was = save_with(persist);
     try {
         snapshot_reader reader{saved, options, true};
+        if (!options.leave_alone.empty()) reader.keep_from(as_it_was);
         persist(reader);
         reader.objected.raise_any(saved);
-        return report_of(reader, saved, options);
+        restore_report report = report_of(reader, saved, options);
+        reader.finish();
+        return report;
     } catch (...) {
         const restore_options all_of_it;
         snapshot_reader undoing{as_it_was, all_of_it, true};
         persist(undoing);
+        undoing.finish();
         throw;
     }
 }

@@ -4,6 +4,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <list>
+#include <map>
 #include <set>
 #include <stdexcept>
 #include <tuple>
@@ -30,15 +33,10 @@ public:
     }
 
     void part(const std::string& name, const std::string& shape, const std::function<void()>& body) override {
-        part_name_ = name;
-        if (gathered_ != nullptr) {
-            gathered_->push_back({name, shape, {}});
-            return body();
-        }
-        if (!names_.insert(name).second) cannot_save("state is matched by name, and another part has this one");
-        append_text(name);
-        append_text(shape);
-        sized(body);
+        part_name_ = full_name(name);
+        if (gathered_ == nullptr) return write_part(shape, body);
+        gathered_->push_back({part_name_, shape, {}});
+        body();
     }
 
     void shares(std::size_t count, const std::function<void(std::size_t)>& each) override {
@@ -52,7 +50,7 @@ public:
         gathered_ = nullptr;
         const std::string unmerged{begin_ + start, at_};
         at_ = begin_ + start;
-        for (std::size_t i = 0; i < all.front().size(); ++i) merge_part(all, i, unmerged, start);
+        for (const part_shares& one : by_part(all)) merge_part(one, unmerged, start);
     }
 
     [[noreturn]] void cannot_save(const std::string& why) override {
@@ -77,14 +75,40 @@ private:
         std::vector<gathered_list> lists;
     };
 
-    void merge_part(const std::vector<std::vector<gathered_part>>& all, std::size_t index, std::string_view unmerged,
-                    std::size_t start) {
-        const gathered_part& first = all.front()[index];
-        part(first.name, first.shape, [&] {
+    using part_shares = std::vector<const gathered_part*>;
+
+    void write_part(const std::string& shape, const std::function<void()>& body) {
+        if (!names_.insert(part_name_).second) cannot_save("state is matched by name, and another part has this one");
+        append_text(part_name_);
+        append_text(shape);
+        sized(body);
+    }
+
+    // A share may lack a part: a scenario's rules are only where it has instances.
+    static std::list<part_shares> by_part(const std::vector<std::vector<gathered_part>>& all) {
+        std::list<part_shares> parts;
+        std::map<std::string_view, std::list<part_shares>::iterator> places;
+        for (const auto& share : all) {
+            std::set<std::string_view> own;
+            auto next = parts.begin();
+            for (const gathered_part& each : share) {
+                auto [place, is_new] = places.try_emplace(each.name);
+                if (!own.insert(each.name).second || is_new) place->second = parts.emplace(next);
+                place->second->push_back(&each);
+                next = std::next(place->second);
+            }
+        }
+        return parts;
+    }
+
+    void merge_part(const part_shares& all, std::string_view unmerged, std::size_t start) {
+        const gathered_part& first = *all.front();
+        part_name_ = first.name;
+        write_part(first.shape, [&] {
             for (std::size_t i = 0; i < first.lists.size(); ++i) {
                 std::vector<gathered_row> rows;
-                for (const auto& share : std::span{all}.first(first.lists[i].is_same_in_shares ? 1 : all.size())) {
-                    const auto& own = share.at(index).lists.at(i).rows;
+                for (const auto* share : std::span{all}.first(first.lists[i].is_same_in_shares ? 1 : all.size())) {
+                    const auto& own = share->lists.at(i).rows;
                     rows.insert(rows.end(), own.begin(), own.end());
                 }
                 if (!first.lists[i].is_same_in_shares) std::ranges::sort(rows);

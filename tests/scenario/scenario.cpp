@@ -8,6 +8,19 @@
 #include <vigil/testing.hpp>
 
 #include "engine/support.hpp"
+#include "snapshots.hpp"
+
+namespace support {
+
+BOOST_DESCRIBE_STRUCT(A, (), (time, key, v))
+BOOST_DESCRIBE_STRUCT(B, (), (time, key, v))
+
+template <char Letter>
+std::string recorded_name(record::format_for<Event<Letter>>) {
+    return {Letter};
+}
+
+}  // namespace support
 
 using namespace support;
 
@@ -233,6 +246,7 @@ struct Note {
     timestamp time;
     std::string author;
 };
+BOOST_DESCRIBE_STRUCT(Note, (), (time, author))
 
 struct Follow {
     std::vector<std::string> authors{"ann"};
@@ -252,16 +266,19 @@ auto following(const Follow& p, journal& log) {
         stack("s", level(rule("burst", count_in_window(p.run, 1min, a)).global().skip_past_match().otherwise(tell)))};
 }
 
+auto counted_follower(journal& log, inspect::counters& totals, std::size_t& heard) {
+    return inspect::counted(scenario<Follow>("follow", [&log](const Follow& p) { return following(p, log); }), totals)
+        .require(param<&Follow::run> < 100)
+        .then([count = std::make_unique<std::size_t*>(&heard)](const auto&) { ++**count; });
+}
+
 }  // namespace
 
 TEST_CASE("an instance's rules stay sound through edits, refusals and removals") {
     journal log;
     inspect::counters totals;
     std::size_t heard = 0;
-    const auto follow =
-        inspect::counted(scenario<Follow>("follow", [&log](const Follow& p) { return following(p, log); }), totals)
-            .require(param<&Follow::run> < 100)
-            .then([count = std::make_unique<std::size_t*>(&heard)](const auto&) { ++**count; });
+    const auto follow = counted_follower(log, totals, heard);
     engine detector{follow};
     const auto desk = detector[follow];
     desk.create("x");
@@ -329,4 +346,192 @@ TEST_CASE("parameters come from JSON, and a mistake in it is named") {
         CHECK_THROWS_WITH_AS(static_cast<void>(record::from_json<Watch>(mistake.first)),
                              doctest::Contains(mistake.second.c_str()), record::read_error);
     }
+}
+
+using snapshots::names;
+
+TEST_CASE("a scenario that is saved and restored after every input does what an unbroken one does") {
+    struct followed {
+        journal log;
+        inspect::counters totals;
+        std::size_t heard = 0;
+        decltype(counted_follower(log, totals, heard)) follow = counted_follower(log, totals, heard);
+        engine<decltype(follow)> detector{follow};
+    };
+    std::mt19937 random{11};
+    const auto upto = [&](int most) { return 1 + static_cast<int>(random() % static_cast<unsigned>(most)); };
+
+    const auto compare = [&]<class Desk>(std::unique_ptr<Desk> unbroken, const auto& parameters) {
+        auto fresh = std::make_unique<Desk>();
+        Desk used;
+        std::size_t compared = 0;
+        for (int now = 0; now < 200; ++now) {
+            const auto send = [&](const auto& event) {
+                for (Desk* each : {unbroken.get(), fresh.get(), &used}) each->detector.push(event);
+            };
+            const std::string name = std::to_string(upto(6));
+            const int choice = upto(8);
+            if (choice == 1) {
+                const auto live = unbroken->detector.statistics()[0].live_keys;
+                const instance_action action =
+                    live < 3 ? instance_action::create : static_cast<instance_action>(upto(3) - 1);
+                for (Desk* each : {unbroken.get(), fresh.get(), &used})
+                    each->detector.on_error([each](const error& problem) { each->log.note(problem.what()); });
+                for (const std::string& called : {name, name + "'"})
+                    send(instance_command<decltype(parameters(now))>{at(now), action, called, parameters(now)});
+            } else if (choice == 2) {
+                if constexpr (std::is_same_v<Desk, followed>) send(Note{at(now), upto(2) == 1 ? "ann" : "bob"});
+            } else {
+                choice % 2 == 0 ? send(A{at(now), upto(2), upto(5)}) : send(B{at(now), upto(2), upto(7)});
+            }
+            const std::string expected = unbroken->log.take();
+            compared += expected.size();
+            REQUIRE(fresh->log.take() == expected);
+            REQUIRE(used.log.take() == expected);
+
+            const durable::snapshot saved = durable::save(fresh->detector);
+            durable::restore((fresh = std::make_unique<Desk>())->detector, saved);
+            durable::restore(used.detector, durable::save(used.detector));
+            REQUIRE(fresh->detector.next_deadline() == unbroken->detector.next_deadline());
+        }
+        CHECK(compared > 1000);
+    };
+    compare(std::make_unique<desk_at_work>(),
+            [&](int) { return Watch{{upto(2), upto(2)}, upto(2), upto(2), upto(2), 7s}; });
+    compare(std::make_unique<followed>(),
+            [&](int now) { return Follow{{upto(2) == 1 ? "ann" : "bob"}, 1 + upto(3), at(now + 40)}; });
+}
+
+TEST_CASE_FIXTURE(desk_at_work, "a restore replaces the instances, and one that is refused leaves them") {
+    desk.create("x", {.rise = 2});
+    desk.create("y");
+    detector.push(A{at(1), 1, 10});
+    const durable::snapshot early = durable::save(detector);
+    detector.push(B{at(2), 1, 11});
+    desk.remove("x");
+    desk.create("z", {.keys = {2}});
+    detector.push(A{at(3), 2, 5});
+    CHECK(log.take() == "y#1=10 x ended@2");
+
+    SUBCASE("an earlier time") {
+        CHECK(durable::restore(detector, early).kept == names{"watch", "watch/rise"});
+        CHECK(desk.names() == names{"x", "y"});
+        detector.push(B{at(1), 1, 12});
+        CHECK(log.take() == "x#1=10 y#1=10");
+    }
+    SUBCASE("refused") {
+        desk_at_work other;
+        durable::restore(other.detector, early);
+        const int* const matches = &desk.state("z");
+        snapshots::restore_in_vain(detector, other.detector);
+        CHECK(desk.names() == names{"y", "z"});
+        CHECK(&desk.state("z") == matches);
+        CHECK(desk.state("y") == 1);
+        detector.push(B{at(4), 2, 6});
+        CHECK(log.take() == "z#1=5");
+    }
+    SUBCASE("a rule that is left alone keeps what it holds in the instances that stay") {
+        durable::restore(detector, early, {.leave_alone = {"watch/rise"}});
+        CHECK(desk.names() == names{"x", "y"});
+        CHECK(detector.pending_attempts() == 0);
+        detector.push(A{at(4), 1, 1});
+        detector.push(B{at(4), 1, 9});
+        CHECK(log.take() == "x#1=1 y#1=11");
+    }
+    SUBCASE("a scenario that is left alone keeps its rules' state too") {
+        durable::restore(detector, early, {.leave_alone = {"watch"}});
+        detector.push(B{at(4), 2, 6});
+        CHECK(log.take() == "z#1=5");
+    }
+}
+
+TEST_CASE_FIXTURE(desk_at_work, "an instance that a scenario starts with stays removed, and a new one is made") {
+    engine before{watch.with_instance("gone").with_instance("edited")};
+    before[watch].remove("gone");
+    before[watch].edit("edited", {.rise = 7});
+    engine after{watch.with_instance("new").with_instance("gone").with_instance("edited")};
+    durable::restore(after, durable::save(before));
+    CHECK(after[watch].names() == names{"edited", "new"});
+    CHECK(after[watch].parameters("edited").rise == 7);
+}
+
+TEST_CASE_FIXTURE(desk_at_work, "a view that instances share is saved once, and shared again") {
+    constexpr int events = 200;
+    for (int i = 0; i < 20; ++i) desk.create(std::to_string(i), {.window = events, .patience = 1s});
+    const std::size_t empty = durable::save(detector).bytes().size();
+    for (int i = 0; i < events; ++i) detector.push(A{at(i), 1, 1});
+    detector.advance_to(at(events));
+    const durable::snapshot saved = durable::save(detector);
+    CHECK(saved.bytes().size() < empty + 10 * events);
+
+    desk_at_work other;
+    durable::restore(other.detector, saved);
+    CHECK(durable::save(other.detector).bytes() == saved.bytes());
+}
+
+namespace {
+
+struct LaterWatch : Watch {
+    int added = 4;
+};
+BOOST_DESCRIBE_STRUCT(LaterWatch, (Watch), (added))
+
+auto pair(std::string name, journal& log) {
+    return rule(std::move(name), sequence(b, event<B, "b2">)).global().then(log.matches());
+}
+
+}  // namespace
+
+TEST_CASE_FIXTURE(desk_at_work, "the rules and parameters of a scenario are matched by name") {
+    desk.create("x", {.rise = 2, .window = 3});
+    desk.create("y", {.rise = 3, .window = 3});
+    detector.push(std::array{A{at(1), 1, 10}, A{at(1), 1, 20}});
+    detector.push(B{at(2), 1, 12});
+    CHECK(log.take() == "x#1=30");
+    const durable::snapshot saved = snapshots::stored("scenario");
+    CHECK(saved.parts() == durable::save(detector).parts());
+
+    // Its instances no longer define their view alike.
+    const auto later = scenario<LaterWatch, int>("later", [&](const LaterWatch& p, int& matches) {
+        Watch own = p;
+        own.window = p.rise - 1;
+        return std::tuple{pair("pair", log), rise(own, matches, log)};
+    });
+    engine grown{later};
+    const auto report = durable::restore(grown, saved, {.renamed = {{"watch", "later"}}});
+    CHECK(report.kept == names{"later", "later/rise"});
+    CHECK(report.added == names{"later/pair"});
+    CHECK(grown[later].parameters("y").added == 4);
+    grown.push(B{at(3), 1, 22});
+    CHECK(log.take() == "x#2=20 y#1=30");
+
+    const auto changed = scenario<Watch, int>("later", [&](const Watch& p) {
+        if (p.rise > 5) throw std::out_of_range{"too steep"};
+        return std::tuple{pair("rise", log), pair("pair", log)};
+    });
+    engine other{changed};
+    CHECK(snapshots::refusal_of(other, durable::save(grown)).parts() == names{"later/rise"});
+    CHECK(other[changed].size() == 0);
+    CHECK(durable::restore(other, durable::save(grown), snapshots::quietly({.start_empty = {"later"}})).emptied ==
+          names{"later/rise"});
+    other.push(B{at(4), 1, 0});
+    CHECK(log.take() == "pair@4 pair@4");
+
+    grown[later].create("z", {{.rise = 9}});
+    CHECK(mentions(snapshots::refusal_of(engine{changed}, durable::save(grown)),
+                   R"(cannot create the instance "z": too steep)"));
+}
+
+TEST_CASE("the rules of a stack are matched by name within it") {
+    journal log;
+    const auto stacked = [&](const char* name, const char* first, const char* second) {
+        return stack(name, level(pair(first, log), pair(second, log)));
+    };
+    engine before{stacked("s", "p", "q"), stacked("t", "p", "q")};
+    before.push(B{at(1)});
+    engine after{stacked("t", "q", "r"), stacked("u", "p", "q")};
+    const auto report = durable::restore(after, durable::save(before), snapshots::quietly({.renamed = {{"s", "u"}}}));
+    CHECK(report.removed == names{"t/p"});
+    after.push(B{at(2)});
+    CHECK(log.take() == "q@2 p@2 q@2");
 }

@@ -16,11 +16,16 @@
 #include <vigil/record/journal/convert.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace vigil::durable::detail {
@@ -33,6 +38,18 @@ public:
 
     virtual void part(const std::string& name, const std::string& shape, const std::function<void()>& body) = 0;
     virtual void shares(std::size_t count, const std::function<void(std::size_t share)>& each) = 0;
+
+    // The parts in `body` are called holder/name, and what the host says of the holder goes for them too.
+    void inside(const std::string& holder, const auto& body) { with(holder_, full_name(holder), body); }
+
+    // While restoring: runs once the outcome is final, and so may let go of what only undoing would have needed.
+    void finally(std::function<void()> action) { last_actions_.push_back(std::move(action)); }
+
+    // While restoring: `body` reads every list as empty.
+    void as_unsaved(const auto& body) { with(has_lists_, false, body); }
+
+    // For a row whose lists are all one share's, whatever their keys.
+    void undivided(const auto& body) { with(share_, {}, body); }
 
     static std::string shape_of(const auto& shaped) { return detail::shape_of(shaped); }
 
@@ -102,6 +119,21 @@ public:
     void seek(char* position) { at_ = position; }
     void skip_list();
 
+    // While restoring: the bytes that `skip` passes, which `body` must then take whole, from anywhere in the part.
+    std::span<char> pass_over(const auto& skip) {
+        char* const start = at_;
+        skip();
+        return {start, at_};
+    }
+    void come_back_to(std::span<char> bytes, const auto& body) {
+        char* const at = std::exchange(at_, bytes.data());
+        with(end_, at_ + bytes.size(), [&] {
+            body();
+            require(at_ == end_, "fewer values");
+        });
+        at_ = at;
+    }
+
     // Members are matched by name, as in a journal.
     template <class Event>
     void event(Event& value) {
@@ -109,6 +141,18 @@ public:
                       "A snapshot needs the names of an event's members: use BOOST_DESCRIBE_STRUCT or "
                       "BOOST_HANA_ADAPT_STRUCT.");
         if constexpr (core::reflected<Event>) restoring() ? read_event(value) : write_event(value);
+    }
+
+    // For the user's own values. The members of a described struct are matched by name: one that was not saved gets
+    // its default, and one that has gone is passed over.
+    template <class T>
+    void by_name(T& value) {
+        if constexpr (!requires { value.persist(*this); } &&
+                      (std::is_empty_v<T> || (core::reflected<T> && !record::detail::hides_members<T>))) {
+            restoring() ? read_members(value) : write_members(value);
+        } else {
+            (*this)(value);
+        }
     }
 
     // A std::variant whose alternatives need a description, such as event().
@@ -144,13 +188,80 @@ protected:
     virtual void end_list(const open_list& outer) = 0;
     virtual void note_row(core::seniority /*rank*/) {}
 
+    std::string full_name(const std::string& part) const { return holder_.empty() ? part : holder_ + '/' + part; }
+
+    std::string holder_;
+    std::vector<std::function<void()>> last_actions_;
+    bool has_lists_ = false;  // the part that is being restored was saved
     std::vector<event_type> types_;
     core::key_share share_;
     std::uint64_t rows_ = 0;   // so far, in the innermost list
     bool ranks_rows_ = false;  // that list is to be merged with those of other shares
 
 private:
+    template <class T>
+    static void with(T& setting, T value, const auto& body) {
+        const auto put_back = [outer = std::exchange(setting, std::move(value))](T* changed) { *changed = outer; };
+        const std::unique_ptr<T, decltype(put_back)> scope{&setting, put_back};
+        body();
+    }
+
     void fold(std::uint64_t& number, const std::function<void(std::uint64_t)>& take);
+
+    template <class T>
+    static void for_each_member([[maybe_unused]] T& value, [[maybe_unused]] const auto& visit) {
+        if constexpr (core::reflected<T>) core::for_each_address(value, visit);
+    }
+
+    void write_members(auto& value) {
+        std::size_t members = 0;
+        for_each_member(value, [&](const char*, auto*) { ++members; });
+        count(members);
+        for_each_member(value, [&](const char* name, auto* member) {
+            text(name);
+            enclosed([&] { core::modify_at(member, [&](auto& held) { by_name(held); }); });
+        });
+    }
+
+    template <class T>
+    void read_members(T& value) {
+        constexpr std::size_t members = [] {
+            if constexpr (core::reflected<T>) return std::tuple_size_v<decltype(core::members_of<T>())>;
+            return std::size_t{0};
+        }();
+        std::array<bool, members> was_saved{};
+        for (std::size_t left = count(0); left > 0; --left) {
+            const std::string_view saved = text({});
+            enclosed([&] {
+                std::size_t at = 0;
+                bool is_known = false;
+                for_each_member(value, [&](const char* name, auto* member) {
+                    if (saved == name) {
+                        core::modify_at(member, [&](auto& held) { by_name(held); });
+                        was_saved[at] = is_known = true;
+                    }
+                    ++at;
+                });
+                if (!is_known) skip_rest();
+            });
+        }
+        if (std::ranges::count(was_saved, false) != 0) reset_others(value, was_saved);
+    }
+
+    template <class T, std::size_t Members>
+    static void reset_others(T& value, const std::array<bool, Members>& was_saved) {
+        T fresh{};
+        std::array<void*, Members> defaults{};
+        std::size_t at = 0;
+        for_each_member(fresh, [&](const char*, auto* member) { defaults[at++] = member; });
+        at = 0;
+        for_each_member(value, [&]<class Member>(const char*, Member* member) {
+            auto* const initial = static_cast<Member*>(defaults[at]);
+            if (was_saved[at++]) return;
+            core::modify_at(
+                member, [&](auto& held) { core::modify_at(initial, [&](auto& given) { held = std::move(given); }); });
+        });
+    }
 
     template <class Event>
     [[gnu::noinline]] static record::detail::shape shape_of_event() {

@@ -127,10 +127,11 @@ public:
     }
 
     void persist(auto& archive, engine_core& core) {
-        archive.part(name(), archive.shape_of(running_.rule), [&] { persist_lists(archive, core); });
+        archive.part(name(), shape(archive), [&] { persist_lists(archive, core); });
     }
 
-    // For a part that holds the rule in a row of its own.
+    // These two are for a part that holds the rule in a row of its own.
+    std::string shape(auto& archive) const { return archive.shape_of(running_.rule); }
     void persist_lists(auto& archive, engine_core& core) {
         running_.persist(archive, core);
         with_matcher([&](auto& matcher) { matcher.persist(archive, core); });

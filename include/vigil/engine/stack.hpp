@@ -65,6 +65,10 @@ public:
         });
     }
 
+    void persist(auto& archive, engine_core& core) {
+        archive.inside(name_, [&] { levels_.persist(archive, core); });
+    }
+
 private:
     VIGIL_INLINE void within(engine_core& core, const auto& work) {
         ring<parcel>* const outside = core.level_above;

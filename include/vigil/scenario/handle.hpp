@@ -43,6 +43,7 @@ private:
     void ask(instance_action action, const std::string& name, const values& parameters) const {
         if (core_->busy())
             return core_->post(instance_command<values>{core_->now, action, name, parameters, running_->name()});
+        core_->note_change_by_hand();
         running_->insist(action, name, parameters, *core_);
         core_->conclude();
     }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,8 +12,18 @@
 #include <vigil/engine/roster.hpp>
 #include <vigil/scenario/command.hpp>
 #include <vigil/scenario/route.hpp>
+#include <vigil/scenario/saved_rules.hpp>
 
 namespace vigil::detail {
+
+// Says which instances a scenario has when it is restored. On shards each share has a keeper of its own.
+struct sole_keeper {
+    static seniority rank_of(const std::string& /*instance*/) { return {}; }  // among those of all shares
+    static void start_over() {}
+
+    // Is asked of each instance, oldest first.
+    static bool keeps(const std::string& /*instance*/, const auto& /*parameters*/) { return true; }
+};
 
 template <class Scenario, class Routes = typename Scenario::routes>
 class running_scenario;
@@ -128,7 +140,86 @@ public:
             raise(error{error_kind::refused, name(), refusal(action, called, problem)});
     }
 
+    void persist(auto& archive, engine_core& core) { persist(archive, core, sole_keeper{}, scenario_.at_start); }
+
+    // The instances are one part, and each rule is another, with a row for each instance.
+    void persist(auto& archive, engine_core& core, auto&& keeper, const auto& at_start) {
+        archive.part(name(), "scenario", [&] { persist_instances(archive, core, keeper, at_start); });
+        saved_rules rules{archive, routers_, core};
+        instances_.for_each([&](instance& each) {
+            if (each.rules) rules.add(instances_.key_of(each).key, *each.rules);
+        });
+        archive.inside(name(), [&] { rules.persist(keeper); });
+    }
+
 private:
+    // An instance that the scenario starts with is made only if the program that saved it did not know of that one.
+    void persist_instances(auto& archive, engine_core& core, auto& keeper, const auto& at_start) {
+        std::set<std::string> unknown;
+        for (const auto& each : at_start) unknown.insert(each.first);
+        std::set<std::string> known = archive.restoring() ? std::set<std::string>{} : unknown;
+        if (archive.restoring()) {
+            set_all_aside();
+            keeper.start_over();
+            archive.finally([this, &core] { settle_in(core); });
+        }
+        archive.common(known);
+        const auto save = [&](instance& each) {
+            const std::string& called = instances_.key_of(each).key;
+            archive.row(keeper.rank_of(called), [&] {
+                archive.text(called);
+                archive.by_name(each.parameters);
+                archive.by_name(each.state);
+            });
+        };
+        const auto restore = [&] {
+            const std::string called{archive.text({})};
+            const instance* const before = instances_.find({called});
+            archive.require(!called.empty() && (before == nullptr || !before->rules), "each instance once");
+            unknown.erase(called);
+            values_type values = before != nullptr ? before->parameters : values_type{};
+            archive.by_name(values);
+            if (!keeper.keeps(called, std::as_const(values))) return archive.skip_rest();
+            bring_back(called, std::move(values), archive, core, [&](auto& state) { archive.by_name(state); });
+        };
+        archive.list(false, [&] { instances_.for_each(save); }, restore);
+        if (!archive.restoring()) return;
+        for (const auto& [called, values] : at_start) {
+            if (unknown.contains(called) && !known.contains(called) && keeper.keeps(called, values))
+                bring_back(called, values, archive, core,
+                           [](auto& state) { std::destroy_at(&state), std::construct_at(&state); });
+        }
+    }
+
+    // They keep their places until the restore is final, and so whatever of theirs a snapshot does not hold.
+    void set_all_aside() {
+        instances_.for_each([&](instance& each) {
+            if (each.rules) take_apart(each);
+            instances_.set_deadline(each, never);
+        });
+    }
+
+    // The rules join again, since a broker that leases their instance may have been restored after them.
+    void settle_in(engine_core& core) {
+        auto& settling = core.listed.shared<settling_scenario>({});
+        settling = {&name(), &ask_to_remove<values_type>};
+        instances_.for_each(
+            [&](instance& each) { each.rules ? serve(each, core, [&] { each.rules->on_join(core); }) : erase(each); });
+        settling = {};
+    }
+
+    void bring_back(const std::string& called, values_type values, auto& archive, engine_core& core,
+                    const auto& restore_state) {
+        instance& back = instances_.find_or_add({called});
+        instances_.move_to_back(back);
+        back.parameters = std::move(values);
+        restore_state(back.state);
+        std::optional<parts> made;
+        if (const std::string problem = make_rules(back, made); !made)
+            archive.cannot_save(refusal(instance_action::create, called, problem));
+        start(back, *std::move(made), core);
+    }
+
     template <class Route>
     router<Route, instance>& router_for() {
         return routers_;
@@ -230,9 +321,13 @@ private:
         serve(started, core, [&] { started.rules->on_join(core); });
     }
 
-    // The rules go first, since their views may sit with the audiences.
     void dismantle(instance& stopped, engine_core& core) {
         serve(stopped, core, [&] { stopped.rules->stop(core); });
+        take_apart(stopped);
+    }
+
+    // The rules go first, since their views may sit with the audiences.
+    void take_apart(instance& stopped) {
         stopped.rules.reset();
         (router_for<Routes>().remove(stopped), ...);
     }

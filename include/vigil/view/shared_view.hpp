@@ -4,6 +4,7 @@
 // that the view takes. Such a view sits on a shelf, where the scenario feeds it before any instance sees the event.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string_view>
@@ -32,6 +33,9 @@ bool can_stand_for(const View& held, const View& wanted) {
     return held.same_as(wanted) && text_borrowed_by(held) == text_borrowed_by(wanted);
 }
 
+// Only the newest few are looked at for one to share, so that many instances with views of their own stay cheap.
+inline constexpr std::size_t most_views_compared = 16;
+
 class shelved_view : public list_hook {
 public:
     explicit shelved_view(const char* store_type) : type(store_type) {}
@@ -57,6 +61,8 @@ struct view_shelf {
     }
 };
 
+class view_register;  // see scenario/view_register.hpp
+
 // What a scenario tells the instance that it is setting up.
 class view_library {
 public:
@@ -69,6 +75,7 @@ public:
     virtual view_shelf* shelf_for(const char* event, const char* field, const void* key) = 0;
 
     workspace& space;
+    view_register* registered = nullptr;  // while one of the scenario's rules is being saved or restored
 };
 
 template <class Event>
@@ -100,8 +107,10 @@ class view_lease {
     using event = front_of<typename View::events>;
 
     struct leased final : shelved_view {
-        leased(const View& view, workspace& space, view_shelf* on)
-            : shelved_view(&type_token<leased>), store(view, space), shelf(on) {}
+        leased(const View& view, workspace& space, view_library& in, view_shelf* on)
+            : shelved_view(&type_token<leased>), store(view, space), library(&in), shelf(on) {
+            if (shelf != nullptr) shelf->views.push_back(*this);
+        }
 
         void take(const void* given, const char* event_type, bool loading, engine_core& core) override {
             if (event_type != &type_token<event> || (loading && View::window_type::timed)) return;
@@ -112,6 +121,7 @@ class view_lease {
         }
 
         Store store;
+        view_library* library;
         view_shelf* shelf;
     };
 
@@ -119,25 +129,74 @@ public:
     view_lease(const View& view, workspace& space) {
         view_shelf* const shelf = shelf_of(view, *space.library);
         held_ = shelf != nullptr ? find_unfed(view, *shelf) : nullptr;
-        if (held_ == nullptr) {
-            held_ = new leased(view, shelf != nullptr ? space.library->space : space, shelf);
-            if (shelf != nullptr) shelf->views.push_back(*held_);
-        }
+        if (held_ == nullptr)
+            held_ = new leased(view, shelf != nullptr ? space.library->space : space, *space.library, shelf);
         ++held_->holders;
         is_fed_here_ = shelf == nullptr;
     }
     view_lease(const view_lease&) = delete;
     view_lease& operator=(const view_lease&) = delete;
-    ~view_lease() {
-        if (--held_->holders != 0) return;
-        if (held_->shelf != nullptr) held_->shelf->views.erase(*held_);
-        delete held_;
-    }
+    ~view_lease() { release(*held_); }
 
     VIGIL_INLINE Store& store() const { return held_->store; }
     VIGIL_INLINE bool is_fed_here() const { return is_fed_here_; }
 
+    static constexpr int saved_lists = 1;
+
+    // A store that has other holders is saved apart, once. For restoring, this must be the lease of a new instance.
+    void persist(auto& archive, bool is_table, timestamp now) {
+        const auto contents = [&archive, is_table, now](Store& of) { of.persist(archive, is_table, now); };
+        view_register& shared = *held_->library->registered;
+        bool was_saved = false;
+        archive.list(
+            false, [&] { archive.row({}, [&] { save(archive, shared, contents); }); },
+            [&] {
+                archive.require(!std::exchange(was_saved, true), "one row for a view");
+                restore(archive, shared, contents);
+            });
+        if (archive.restoring() && !was_saved) archive.as_unsaved([&] { contents(store()); });
+    }
+
 private:
+    void save(auto& archive, auto& shared, const auto& contents) const {
+        if (held_->holders > 1) {
+            archive.text(shared.label_for(*held_, [contents, &kept = store()] { contents(kept); }));
+        } else {
+            archive.text({});
+            contents(store());
+        }
+    }
+
+    void restore(auto& archive, auto& shared, const auto& contents) {
+        const auto fill = [&] {
+            if (held_->holders > 1)
+                hold(*new leased(store().view(), held_->library->space, *held_->library, held_->shelf));
+            held_->fed = true;
+            contents(store());
+        };
+        const std::string_view label = archive.text({});
+        if (label.empty()) return fill();
+        auto& saved = shared.find(archive, label);
+        for (shelved_view* const each : saved.newest_copies()) {
+            if (each->type != &type_token<leased>) continue;
+            auto& copy = static_cast<leased&>(*each);
+            if (copy.shelf == held_->shelf && can_stand_for(copy.store.view(), store().view())) return hold(copy);
+        }
+        archive.come_back_to(saved.bytes, fill);
+        if (held_->shelf != nullptr) saved.copies.push_back(held_);
+    }
+
+    void hold(leased& other) {
+        ++other.holders;
+        release(*std::exchange(held_, &other));
+    }
+
+    static void release(leased& held) {
+        if (--held.holders != 0) return;
+        if (held.shelf != nullptr) held.shelf->views.erase(held);
+        delete &held;
+    }
+
     static view_shelf* shelf_of([[maybe_unused]] const View& view, [[maybe_unused]] view_library& library) {
         if constexpr (View::step_count == 1 && !View::is_earlier) {
             view_shelf* const for_all = library.shelf_for(&type_token<event>, nullptr, nullptr);
@@ -147,11 +206,9 @@ private:
         }
     }
 
-    // Only the newest few are looked at, so that many instances with views of their own stay cheap to create.
     static leased* find_unfed(const View& view, const view_shelf& shelf) {
-        constexpr int most_compared = 16;
         list_hook* at = shelf.views.last();
-        for (int left = most_compared; at != nullptr && left > 0; at = shelf.views.before(*at), --left) {
+        for (std::size_t left = most_views_compared; at != nullptr && left > 0; at = shelf.views.before(*at), --left) {
             auto& each = static_cast<shelved_view&>(*at);
             if (each.fed || each.type != &type_token<leased>) continue;
             if (can_stand_for(static_cast<leased&>(each).store.view(), view)) return &static_cast<leased&>(each);
@@ -172,6 +229,9 @@ public:
     VIGIL_INLINE Store& store() { return store_; }
     VIGIL_INLINE const Store& store() const { return store_; }
     static constexpr bool is_fed_here() { return true; }
+
+    static constexpr int saved_lists = Store::saved_lists;
+    void persist(auto& archive, bool is_table, timestamp now) { store_.persist(archive, is_table, now); }
 
 private:
     Store store_;

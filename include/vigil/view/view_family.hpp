@@ -52,6 +52,8 @@ public:
         return get_other(view).held.store();
     }
 
+    const Holder& holder_of(const auto& view) const { return get_other(view).held; }
+
     VIGIL_INLINE void for_each(const auto& visit) {
         visit(first_->held);
         for (member* each = first_->twin.get(); each != nullptr; each = each->twin.get()) [[unlikely]]

@@ -85,7 +85,7 @@ public:
         std::vector<decltype(archive.position())> starts;
         for_each_read([&]<class Read>(const Read& read) {
             using view = typename Read::view_type;
-            auto& store = to_save(family_of<view>().get(read.view));
+            auto& store = to_save(family_of<view>().holder_of(read.view));
             const std::size_t own = stores.size();
             const auto first = static_cast<std::size_t>(std::ranges::find(stores, &store) - stores.begin());
             std::size_t source = archive.restoring() ? own : first;
