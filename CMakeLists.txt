@@ -26,6 +26,7 @@ target_include_directories(vigil INTERFACE
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(vigil INTERFACE Boost::headers fmt::fmt)
 
+include(VigilQuickCompile)
 include(VigilTargets)
 include(VigilComponents)
 

@@ -26,7 +26,7 @@ function(vigil_add_misuse_tests folder)
     file(GLOB cases CONFIGURE_DEPENDS "${folder}/*.cpp")
     foreach(case IN LISTS cases)
         cmake_path(GET case STEM name)
-        vigil_add_check(${folder}/${name} "${CMAKE_COMMAND}"
+        vigil_add_check(${folder}/${name} ${VIGIL_TOOL_LAUNCHER} "${CMAKE_COMMAND}"
             "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DFLAGS=${flags}" "-DPRELUDE=${prelude}" "-DCASE=${case}"
             "-DWITH_TWIN=${VIGIL_TEST_TWINS}"
             -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/scripts/check_misuse.cmake")

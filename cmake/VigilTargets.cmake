@@ -33,6 +33,7 @@ endfunction()
 function(vigil_use_prelude target)
     if(TARGET vigil_prelude)
         target_precompile_headers(${target} REUSE_FROM vigil_prelude)
+        vigil_compile_quickly(${target})
     endif()
 endfunction()
 
@@ -40,8 +41,8 @@ endfunction()
 # Code that must compile but is never run. Skipping the machine code saves more than half of the time.
 function(vigil_add_syntax_check target)
     add_library(${target} OBJECT ${ARGN})
-    set_target_properties(${target} PROPERTIES
-        CXX_COMPILER_LAUNCHER "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/scripts/syntax_only.sh")
+    set_property(TARGET ${target} PROPERTY
+        CXX_COMPILER_LAUNCHER "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/scripts/syntax_only.sh" ${VIGIL_TOOL_LAUNCHER})
 endfunction()
 
 # vigil_add_program(<target> <source>... [LINK <library>...])

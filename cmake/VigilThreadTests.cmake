@@ -13,9 +13,10 @@ function(vigil_add_thread_test name)
 
     vigil_add_program(test_${name} ${arg_UNPARSED_ARGUMENTS} LINK ${arg_LINK} Threads::Threads)
     _vigil_watch_for_races(test_${name})
-    target_link_options(test_${name} PRIVATE -fsanitize=thread)
 
-    # A copy's objects come before the component's archive, so the linker takes nothing from that.
+    # A copy's objects come before the component's archive, so GNU ld takes nothing from that. mold may, for the sake
+    # of an inline function that a shared library calls.
+    target_link_options(test_${name} PRIVATE -fsanitize=thread -fuse-ld=bfd)
     vigil_components_among(components absent ${arg_LINK})
     foreach(part test_main ${components})
         get_target_property(type vigil_${part} TYPE)
@@ -36,8 +37,16 @@ endfunction()
 
 function(_vigil_watch_for_races target)
     target_compile_options(${target} PRIVATE -fsanitize=thread -g1)
-    set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+    vigil_compile_quickly(${target})
+    if(NOT target STREQUAL "vigil_watched_prelude")
+        target_precompile_headers(${target} REUSE_FROM vigil_watched_prelude)
+    endif()
 endfunction()
+
+if(VIGIL_TEST_RACES)
+    vigil_add_prelude(vigil_watched_prelude)
+    _vigil_watch_for_races(vigil_watched_prelude)
+endif()
 
 function(_vigil_add_watched_copy original)
     set(copy ${original}_watched)
@@ -46,6 +55,7 @@ function(_vigil_add_watched_copy original)
     endif()
     vigil_sources_of(${original} sources)
     add_library(${copy} OBJECT ${sources})
+    target_link_libraries(${copy} PRIVATE vigil::vigil)  # for the definitions that the prelude was made with
     foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
         set_property(TARGET ${copy} PROPERTY ${property} $<TARGET_PROPERTY:${original},${property}>)
         set_property(TARGET ${copy} PROPERTY INTERFACE_${property} $<TARGET_PROPERTY:${original},INTERFACE_${property}>)

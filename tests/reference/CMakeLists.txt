@@ -9,19 +9,26 @@ set(rules "")
 foreach(part RANGE 1 2)
     list(APPEND rules "${CMAKE_CURRENT_BINARY_DIR}/rules_${part}.cpp")
 endforeach()
-list(PREPEND rules "${CMAKE_CURRENT_BINARY_DIR}/fast_paths.cpp")
-# Optimising doubles the time that a rule takes to compile, so it is kept for one rule on each fast path.
-set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/fast_paths.cpp" PROPERTIES
-    COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-O2> SKIP_PRECOMPILE_HEADERS ON)
+set(fast_paths "${CMAKE_CURRENT_BINARY_DIR}/fast_paths.cpp")
 
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *.py)
-add_custom_command(OUTPUT ${rules}
-    COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" ${VIGIL_REFERENCE_SHARE} ${rules}
+add_custom_command(OUTPUT ${fast_paths} ${rules}
+    COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/generate.py" ${VIGIL_REFERENCE_SHARE} ${fast_paths} ${rules}
     DEPENDS ${scripts} ../cases.txt regressions.txt
     COMMENT "Generating the rules to compare with the reference")
 
-vigil_add_program(reference_driver driver/main.cpp ${rules})
-target_include_directories(reference_driver PRIVATE .)
+# Optimising doubles the time that a rule takes to compile, so it is kept for one rule on each fast path.
+add_library(reference_fast_paths OBJECT ${fast_paths})
+target_link_libraries(reference_fast_paths PUBLIC vigil::vigil)
+target_include_directories(reference_fast_paths PUBLIC .)
+vigil_enable_warnings(reference_fast_paths)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    target_compile_options(reference_fast_paths PRIVATE -O2)
+else()
+    vigil_use_prelude(reference_fast_paths)
+endif()
+
+vigil_add_program(reference_driver driver/main.cpp ${rules} LINK reference_fast_paths)
 
 foreach(check cases fast_paths random_streams)
     vigil_add_check(reference/${check} ${python} "${CMAKE_CURRENT_SOURCE_DIR}/check.py" ${check}
