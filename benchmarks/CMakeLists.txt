@@ -33,6 +33,7 @@ vigil_add_benchmark(readers readers/csv.cpp readers/fix.cpp readers/journal.cpp 
 
 vigil_add_benchmark(geo geo/main.cpp LINK vigil::geo simdjson::simdjson)
 vigil_add_benchmark(shards shards.cpp LINK vigil::live)
+vigil_add_benchmark(snapshots snapshots.cpp LINK vigil::durable)
 
 if(TARGET vigil::live)
     add_subdirectory(live)

@@ -9,6 +9,7 @@ add_subdirectory(record)
 add_subdirectory(reference)
 add_subdirectory(subscription)
 add_subdirectory(scenario)
+add_subdirectory(snapshot)
 add_subdirectory(testing)
 add_subdirectory(cli)
 

@@ -2,11 +2,13 @@
 #include <vigil/record/checksum.hpp>
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <iterator>
 #include <list>
 #include <map>
+#include <memory>
 #include <set>
 #include <stdexcept>
 #include <tuple>
@@ -14,6 +16,21 @@
 #include "snapshot_layout.hpp"
 
 namespace vigil::durable::detail {
+namespace {
+
+// Taking small pages from the system would be half the time of a large save. The advice may be refused.
+std::string with_room(const std::string& bytes, std::size_t room) {
+    std::string larger;
+    larger.reserve(room);
+#ifdef MADV_HUGEPAGE
+    constexpr std::size_t huge_page = std::size_t{2} << 20U;
+    void* start = larger.data();
+    if (std::align(huge_page, huge_page, start, room) != nullptr) ::madvise(start, room, MADV_HUGEPAGE);
+#endif
+    return std::move(larger += bytes);
+}
+
+}  // namespace
 
 class snapshot_writer final : public archive {
 public:
@@ -142,12 +159,13 @@ private:
 
     void note_row(core::seniority rank) override { gathered_->back().lists.back().rows.push_back({rank, offset()}); }
 
-    // The string's room doubles, but only a little of it at a time is zeroed, just before it is written.
+    // Room that is never touched costs nothing, so there is plenty, and only a little is zeroed ahead of the writing.
     void grow(std::size_t wanted) override {
         constexpr std::size_t largest_step = std::size_t{64} << 10U;
+        constexpr std::size_t ample = std::size_t{1} << 30U;
         const std::size_t used = offset();
         const std::size_t size = used + wanted + std::min(used, largest_step);
-        if (size > bytes_.capacity()) bytes_.reserve(size * (used < largest_step ? 2 : 8));
+        if (size > bytes_.capacity()) bytes_ = with_room(bytes_, std::max(2 * size, std::min(8 * used, ample)));
         bytes_.resize(size);
         begin_ = bytes_.data();
         at_ = begin_ + used;

@@ -19,7 +19,7 @@ add_custom_command(OUTPUT ${fast_paths} ${rules}
 
 # Optimising doubles the time that a rule takes to compile, so it is kept for one rule on each fast path.
 add_library(reference_fast_paths OBJECT ${fast_paths})
-target_link_libraries(reference_fast_paths PUBLIC vigil::vigil)
+target_link_libraries(reference_fast_paths PUBLIC vigil::durable)
 target_include_directories(reference_fast_paths PUBLIC .)
 vigil_enable_warnings(reference_fast_paths)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -37,7 +37,8 @@ class Compiler:
 
     def build(self, subjects: list[Subject], name: str) -> Path:
         (self.folder / f"{name}.cpp").write_text(source_of(enumerate(subjects)))
-        command = [*self.command, "-include", "prelude.hpp", f"{name}.cpp", "main.o", "-lfmt", "-o", name]
+        command = [*self.command, "-include", "prelude.hpp", f"{name}.cpp", "main.o", "-o", name]
+        command += shlex.split(os.environ["VIGIL_LIBRARIES"])
         subprocess.run(command, cwd=self.folder, check=True, capture_output=True, text=True)
         return self.folder / name
 

@@ -68,8 +68,9 @@ public:
 
     void reserve(std::size_t keys) {
         nodes_.reserve(keys);
-        chains_.reserve(keys);
+        reserve_buckets(keys);
     }
+    void reserve_buckets(std::size_t keys) { chains_.reserve(keys); }
 
 private:
     struct node : row {
@@ -113,6 +114,7 @@ public:
     }
 
     static void reserve(std::size_t) {}
+    static void reserve_buckets(std::size_t) {}
 
 private:
     static constexpr only only_key{};

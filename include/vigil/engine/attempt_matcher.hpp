@@ -148,7 +148,9 @@ public:
     void persist(auto& archive, engine_core& core) {
         if (archive.restoring()) drop_all();
         archive.greatest(arrivals_);
-        if (archive.restoring()) store_.expect(archive.rows_ahead() / archive.share().count);
+        std::uint64_t keys = store_.partitions().size();
+        archive.greatest(keys);
+        if (archive.restoring()) store_.expect(archive.rows_ahead() / archive.share().count, keys);
         arrival_number opened = 0;  // of the row before
         const auto each_row = [&](const auto& put) {
             for_each_attempt(nullptr, [&](attempt& each, const key& owner) { put(each.mark.rank(), owner, each); });

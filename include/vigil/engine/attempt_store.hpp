@@ -251,9 +251,10 @@ public:
         }
     }
 
-    // For an empty store that is about to be restored.
-    void expect(std::size_t attempts) {
-        attempts_.reserve(attempts);
+    // For an empty store that is about to be restored, so that its hash tables are built once.
+    void expect(std::size_t attempts, std::size_t keys) {
+        partitions_.reserve_buckets(std::min(keys, attempts));
+        ((index_of<Steps>::finds_other_keys ? index<Steps>().reserve(attempts, pool_) : void()), ...);
         if constexpr (has_timers) timers_.start_over();
     }
 

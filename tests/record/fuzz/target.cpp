@@ -1,5 +1,5 @@
-// Gives one input to every parser. Each must read it or throw a read_error, and each quick way must agree with the
-// slow.
+// Gives one input to every parser, or a snapshot to an engine. Each must read it or throw a read_error, and each quick
+// way must agree with the slow.
 #include <vigil/record/csv.hpp>
 #include <vigil/record/fix.hpp>
 #include <vigil/record/jsonl.hpp>
@@ -8,6 +8,7 @@
 #include <record/journal/framing.hpp>
 
 #include "../journal_events.hpp"
+#include "snapshot/floor_watch.hpp"
 
 namespace {
 
@@ -84,6 +85,10 @@ std::string with_checksums_mended(std::string bytes) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const std::string text{reinterpret_cast<const char*>(data), size};
+    if (text.starts_with(vigil::durable::detail::snapshot_magic)) {
+        require(floor_watch::survives(text));
+        return 0;
+    }
     drain([&] { return read_csv<Row>(source::text(text)); });
     drain([&] { return read_fix<Row>(source::text(text), {.verify = size % 2 == 0}); });
     drain([&] { return read_journal<first::Order, first::Wire>(source::text(with_checksums_mended(text))); });

@@ -6,9 +6,10 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <vigil/core/time.hpp>
+#include <vigil/durable/save.hpp>
 
 namespace reference {
 
@@ -30,6 +31,8 @@ public:
     virtual void advance_to(vigil::timestamp time) = 0;
     virtual std::size_t pending_attempts() = 0;
     virtual std::size_t live_keys() = 0;
+    virtual std::optional<vigil::timestamp> next_deadline() = 0;
+    virtual void persist(vigil::durable::detail::archive& archive) = 0;
 
     // The names of the engine's mechanisms that this run has used.
     virtual std::string paths() const = 0;

@@ -1,10 +1,11 @@
 // What a generated rule is written with.
 #pragma once
 
+#include <boost/describe/class.hpp>
 #include <optional>
 #include <span>
 #include <utility>
-#include <vigil/vigil.hpp>
+#include <vigil/durable.hpp>
 
 #include "paths.hpp"
 #include "session.hpp"
@@ -17,8 +18,15 @@ struct C : Row {};
 struct D : Row {};
 struct E : Row {};  // always broadcast
 
+BOOST_DESCRIBE_STRUCT(Row, (), (time, key, v, number))
+BOOST_DESCRIBE_STRUCT(A, (Row), ())
+BOOST_DESCRIBE_STRUCT(B, (Row), ())
+BOOST_DESCRIBE_STRUCT(C, (Row), ())
+BOOST_DESCRIBE_STRUCT(D, (Row), ())
+BOOST_DESCRIBE_STRUCT(E, (Row), ())
+
 template <class... Rules>
-using any_engine_of = vigil::any_engine<A, B, C, D, E>;
+using any_engine_of = vigil::durable::any_engine<A, B, C, D, E>;
 
 inline constexpr auto key = vigil::field<&Row::key>;
 inline constexpr auto v = vigil::field<&Row::v>;
@@ -111,6 +119,8 @@ public:
     void advance_to(vigil::timestamp time) override { engine_.advance_to(time); }
     std::size_t pending_attempts() override { return engine_.pending_attempts(); }
     std::size_t live_keys() override { return engine_.live_keys(); }
+    std::optional<vigil::timestamp> next_deadline() override { return engine_.next_deadline(); }
+    void persist(vigil::durable::detail::archive& archive) override { engine_.persist(archive); }
     std::string paths() const override { return paths_; }
 
 private:
