@@ -35,8 +35,8 @@ std::string identifier(std::string_view name) {
     return quoted.get();
 }
 
-database::database(const std::filesystem::path& file, std::chrono::milliseconds patience)
-    : file_(file.string()), handle_(nullptr, &sqlite3_close_v2) {
+database::database(const std::filesystem::path& file, std::chrono::milliseconds patience, std::string_view role)
+    : title_(fmt::format("the {} {}", role, file.string())), handle_(nullptr, &sqlite3_close_v2) {
     if (file.empty()) fail("it needs the name of a file");
     // An absolute path is never taken for :memory: or a URI.
     sqlite3* opened = nullptr;
@@ -81,9 +81,7 @@ void database::define_passes(std::function<bool(std::span<const sql_value>)> tes
         sqlite3_create_function(handle(), "passes", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, this, call, nullptr, nullptr));
 }
 
-std::string database::about(std::string_view problem) const {
-    return fmt::format("the history {}: {}", file_, problem);
-}
+std::string database::about(std::string_view problem) const { return fmt::format("{}: {}", title_, problem); }
 
 void database::fail(std::string_view problem) const { throw error{error_kind::storage, {}, about(problem)}; }
 

@@ -27,7 +27,8 @@ std::string identifier(std::string_view name);
 
 class database {
 public:
-    database(const std::filesystem::path& file, std::chrono::milliseconds patience);
+    // `role` is what messages call the file.
+    database(const std::filesystem::path& file, std::chrono::milliseconds patience, std::string_view role = "history");
 
     void execute(const std::string& statements);
     [[nodiscard]] std::int64_t number(const std::string& query);
@@ -41,7 +42,7 @@ public:
     [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
 
 private:
-    std::string file_;
+    std::string title_;
     std::function<bool(std::span<const sql_value>)> test_;
     std::vector<sql_value> arguments_;
     mutable std::exception_ptr thrown_;

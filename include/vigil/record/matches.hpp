@@ -26,6 +26,28 @@ concept writable_match = requires(const Match& match) {
     match.key();
 };
 
+namespace detail {
+
+void write_member(json_text& out, std::string_view name, const auto& value) {
+    out.key(name);
+    write_value(out, value);
+}
+
+void write_members(json_text& out, const writable_match auto& match) {
+    write_member(out, "rule", match.rule_name());
+    write_member(out, "time", match.time());
+    write_member(out, "key", match.key());
+    out.key("steps");
+    out.open('{');
+    match.for_each_step([&](std::string_view name, auto events, bool is_repeated) {
+        if (is_repeated) return write_member(out, name, events);
+        events.empty() ? write_member(out, name, std::monostate{}) : write_member(out, name, events.back());
+    });
+    out.close('}');
+}
+
+}  // namespace detail
+
 // One line for each match, written at once.
 class jsonl_match_writer {
 public:
@@ -33,21 +55,8 @@ public:
 
     void write(const writable_match auto& match) {
         detail::json_text out;
-        const auto write_member = [&](std::string_view name, const auto& value) {
-            out.key(name);
-            detail::write_value(out, value);
-        };
         out.open('{');
-        write_member("rule", match.rule_name());
-        write_member("time", match.time());
-        write_member("key", match.key());
-        out.key("steps");
-        out.open('{');
-        match.for_each_step([&](std::string_view name, auto events, bool is_repeated) {
-            if (is_repeated) return write_member(name, events);
-            events.empty() ? write_member(name, std::monostate{}) : write_member(name, events.back());
-        });
-        out.close('}');
+        detail::write_members(out, match);
         out.close('}');
         output_.write(out.json() + '\n');
     }

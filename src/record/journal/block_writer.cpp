@@ -18,16 +18,30 @@ constexpr std::size_t usual_write_size = 64 * 1024;
 }  // namespace
 
 block_writer::block_writer(sink output, std::string_view schema, std::uint64_t position)
-    : output_{std::move(output)}, buffer_(usual_write_size), position_{position} {
-    byte_writer out{buffer_.data()};
+    : block_writer{std::move(output), position} {
+    add_preamble();
+    add_block(schema_block, schema);
+    flush();
+}
+
+block_writer::block_writer(sink output, std::uint64_t position)
+    : output_{std::move(output)},
+      buffer_(usual_write_size),
+      block_limit_{buffer_.data()},
+      end_{buffer_.data()},
+      position_{position} {}
+
+void block_writer::add_preamble() {
+    byte_writer out{end_};
     out.bytes(journal_magic.data(), journal_magic.size());
     out.number(journal_version);
-    end_ = out.at;
+    block_limit_ = end_ = out.at;
+}
 
-    start_block(schema.size());
-    end_ += schema.copy(end_, schema.size());
-    seal_block(schema_block);
-    flush();
+void block_writer::add_block(std::string_view kind, std::string_view contents) {
+    start_block(contents.size());
+    end_ += contents.copy(end_, contents.size());
+    seal_block(kind);
 }
 
 block_writer::~block_writer() {

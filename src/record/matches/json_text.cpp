@@ -2,6 +2,7 @@
 
 #include <unicode/unistr.h>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace vigil::record::detail {
@@ -31,9 +32,10 @@ void json_text::literal(std::string_view number_or_boolean) {
 
 void json_text::string(std::string_view text) {
     std::string valid;  // JSON must be UTF-8, so any other bytes become U+FFFD
-    icu::UnicodeString::fromUTF8({text.data(), static_cast<std::int32_t>(text.size())}).toUTF8String(valid);
+    if (std::ranges::any_of(text, [](unsigned char c) { return c > 0x7F; }))
+        text = icu::UnicodeString::fromUTF8({text.data(), static_cast<std::int32_t>(text.size())}).toUTF8String(valid);
     open('"');
-    for (const char c : valid) {
+    for (const char c : text) {
         if (static_cast<unsigned char>(c) < ' ') {
             json_ += fmt::format("\\u{:04x}", int{c});
         } else {

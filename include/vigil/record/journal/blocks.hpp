@@ -44,6 +44,8 @@ inline constexpr entry_code stamped_entry = 0x8000;  // added to an event's code
 class block_writer {
 public:
     block_writer(sink output, std::string_view schema, std::uint64_t position);
+    // Writes nothing yet, so that it can also go on with a file that has been begun.
+    block_writer(sink output, std::uint64_t position);
     block_writer(block_writer&&) noexcept = default;
     block_writer& operator=(block_writer&&) = delete;
     ~block_writer();
@@ -56,6 +58,9 @@ public:
         end_ += size;
         return end_ - size;
     }
+
+    void add_preamble();
+    void add_block(std::string_view kind, std::string_view contents);  // one that has no entries
 
     void flush();
     void sync();

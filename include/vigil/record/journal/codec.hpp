@@ -81,6 +81,18 @@ struct byte_writer {
     }
 };
 
+// For where speed matters less than running once.
+struct byte_appender {
+    std::string& to;
+
+    void bytes(const void* data, std::size_t count) { to.append(static_cast<const char*>(data), count); }
+    void number(auto value) {
+        char little[sizeof value];
+        byte_writer{little}.number(value);
+        bytes(little, sizeof little);
+    }
+};
+
 template <class T>
 void encode(auto& out, const T& value) {
     if constexpr (std::same_as<T, bool>) {

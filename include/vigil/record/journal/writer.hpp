@@ -14,6 +14,18 @@
 #include <variant>
 
 namespace vigil::record {
+namespace detail {
+
+[[gnu::flatten]] void add_entry(block_writer& blocks, entry_code code, const auto&... values) {
+    const auto encode_entry = [&](auto out) {
+        out.number(code);
+        (encode(out, values), ...);
+        return out;
+    };
+    encode_entry(byte_writer{blocks.add_entry(encode_entry(byte_counter{}).size)});
+}
+
+}  // namespace detail
 
 // Entries wait in memory until 64 KiB have gathered, or until flush(). A failure to write is a std::system_error,
 // after which the journal takes no more.
@@ -67,14 +79,7 @@ private:
         return index + 1;
     }
 
-    [[gnu::flatten]] void add(detail::entry_code code, const auto&... values) {
-        const auto encode_entry = [&](auto out) {
-            out.number(code);
-            (detail::encode(out, values), ...);
-            return out;
-        };
-        encode_entry(detail::byte_writer{blocks_.add_entry(encode_entry(detail::byte_counter{}).size)});
-    }
+    void add(detail::entry_code code, const auto&... values) { detail::add_entry(blocks_, code, values...); }
 
     detail::block_writer blocks_;
 };

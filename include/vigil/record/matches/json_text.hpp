@@ -28,6 +28,7 @@ public:
     void string(std::string_view text);
     void time(timestamp instant);
 
+    void clear() { json_.clear(); }
     [[nodiscard]] const std::string& json() const { return json_; }
 
 private:
