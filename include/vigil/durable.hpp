@@ -5,6 +5,7 @@
 
 VIGIL_HEADERS_BEGIN
 #include <vigil/durable/any_engine.hpp>
+#include <vigil/durable/engine.hpp>
 #include <vigil/durable/save.hpp>
 #include <vigil/vigil.hpp>
 VIGIL_HEADERS_END
