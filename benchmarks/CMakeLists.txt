@@ -32,6 +32,7 @@ vigil_add_benchmark(readers readers/csv.cpp readers/fix.cpp readers/journal.cpp 
     LINK vigil::record simdjson::simdjson benchmark::benchmark_main)
 
 vigil_add_benchmark(geo geo/main.cpp LINK vigil::geo simdjson::simdjson)
+vigil_add_benchmark(recovery recovery.cpp LINK vigil::durable)
 vigil_add_benchmark(shards shards.cpp LINK vigil::live)
 vigil_add_benchmark(snapshots snapshots.cpp LINK vigil::durable)
 

@@ -11,6 +11,7 @@ vigil_add_example(service_watch LINK vigil::history)
 vigil_add_example(zone_visits LINK vigil::geo)
 vigil_add_example(couriers LINK vigil::calendar vigil::geo)
 vigil_add_example(stat_arb LINK vigil::record)
+vigil_add_example(recover LINK vigil::durable)
 
 # What it prints depends on timing, so it is judged by its exit status.
 if(TARGET vigil::live AND TARGET vigil::record)
