@@ -36,6 +36,8 @@ vigil_add_benchmark(recovery recovery.cpp LINK vigil::durable)
 vigil_add_benchmark(shards shards.cpp LINK vigil::live)
 vigil_add_benchmark(snapshots snapshots.cpp LINK vigil::durable)
 
+add_subdirectory(patterns)
+
 if(TARGET vigil::live)
     add_subdirectory(live)
 endif()

@@ -38,16 +38,17 @@ inline void heading(std::string_view what) {
     fmt::print("{:<44}{:>10}{:>10}{:>8}\n", what, "plain ns", "vigil ns", "ratio");
 }
 
-// Each side does the whole job and returns a digest of what it found.
-void race(std::string_view name, std::size_t items, const auto& plain, const auto& vigil) {
+// Each side does the whole job and returns a digest of what it found. The result is the ratio.
+double race(std::string_view name, std::size_t items, const auto& plain, const auto& vigil) {
     stopwatch by_hand{items};
     stopwatch by_vigil{items};
     for (int pass = 0; pass < passes; ++pass) {
         const auto expected = by_hand.time(plain);
         if (by_vigil.time(vigil) != expected) throw std::logic_error{fmt::format("{}: the results differ", name)};
     }
-    fmt::print("{:<44}{:>10.1f}{:>10.1f}{:>7.2f}x\n", name, by_hand.nanoseconds(), by_vigil.nanoseconds(),
-               by_hand.nanoseconds() / by_vigil.nanoseconds());
+    const double ratio = by_hand.nanoseconds() / by_vigil.nanoseconds();
+    fmt::print("{:<44}{:>10.1f}{:>10.1f}{:>7.2f}x\n", name, by_hand.nanoseconds(), by_vigil.nanoseconds(), ratio);
+    return ratio;
 }
 
 }  // namespace duel
