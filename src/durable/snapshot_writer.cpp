@@ -9,7 +9,9 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <queue>
 #include <set>
+#include <span>
 #include <stdexcept>
 #include <tuple>
 
@@ -82,6 +84,8 @@ private:
 
         auto operator<=>(const gathered_row&) const = default;
     };
+    using rows_left = std::span<const gathered_row>;
+
     struct gathered_list {
         bool is_same_in_shares;
         std::vector<gathered_row> rows;
@@ -123,19 +127,31 @@ private:
         part_name_ = first.name;
         write_part(first.shape, [&] {
             for (std::size_t i = 0; i < first.lists.size(); ++i) {
-                std::vector<gathered_row> rows;
-                for (const auto* share : std::span{all}.first(first.lists[i].is_same_in_shares ? 1 : all.size())) {
-                    const auto& own = share->lists.at(i).rows;
-                    rows.insert(rows.end(), own.begin(), own.end());
-                }
-                if (!first.lists[i].is_same_in_shares) std::ranges::sort(rows);
-                fixed(std::uint64_t{rows.size()});
-                sized([&] {
-                    for (const gathered_row& each : rows) {
-                        const std::string_view row = unmerged.substr(each.offset - start);
-                        append(row.substr(0, sizeof(std::uint32_t) + core::load_little<std::uint32_t>(row.data())));
-                    }
-                });
+                std::vector<rows_left> lists;
+                for (const auto* share : std::span{all}.first(first.lists[i].is_same_in_shares ? 1 : all.size()))
+                    lists.emplace_back(share->lists.at(i).rows);
+                merge_list(lists, unmerged, start);
+            }
+        });
+    }
+
+    // Not a sort: the ranks say only how shares interleave, and each keeps the order of its own rows.
+    void merge_list(const std::vector<rows_left>& lists, std::string_view unmerged, std::size_t start) {
+        const auto is_later = [](rows_left a, rows_left b) { return a.front() > b.front(); };
+        std::priority_queue<rows_left, std::vector<rows_left>, decltype(is_later)> heads;
+        std::uint64_t count = 0;
+        for (const rows_left each : lists) {
+            count += each.size();
+            if (!each.empty()) heads.push(each);
+        }
+        fixed(count);
+        sized([&] {
+            while (!heads.empty()) {
+                const rows_left next = heads.top();
+                heads.pop();
+                const std::string_view row = unmerged.substr(next.front().offset - start);
+                append(row.substr(0, sizeof(std::uint32_t) + core::load_little<std::uint32_t>(row.data())));
+                if (next.size() > 1) heads.push(next.subspan(1));
             }
         });
     }

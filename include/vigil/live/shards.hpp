@@ -128,7 +128,19 @@ public:
         team().survey("max_chain_depth", [&](std::size_t, const auto& seat) { seat.core.depth_limit = depth; });
     }
 
+    // For durable::save and restore. Once the gathered events have run, it needs no other thread.
+    void persist(auto& archive) {
+        team().settle("save or restore");
+        team().door.persist(archive, team().desk);
+        if (archive.restoring()) team().set_clocks();
+        std::size_t number = 0;
+        (detail::persist_shares<Parts>(archive, number++, team()), ...);
+        if (archive.restoring()) team().discard_faults();
+    }
+
 private:
+    friend struct vigil::detail::engine_access;
+
     template <class... Events>
     using vectors = std::tuple<std::vector<Events>...>;
 

@@ -110,9 +110,22 @@ crew::seated crew::visit(std::size_t part, std::size_t index) {
     return {*found.runner, found.on->core()};
 }
 
-void crew::survey(std::string_view method, const std::function<void(std::size_t, const seated&)>& visitor) {
+void crew::settle(std::string_view method) {
     refuse_in_callback(method);
     while (gathered_ != 0) run();
+}
+
+void crew::set_clocks() {
+    desk.quiet_until = core::dawn;
+    for (const auto& each : team_->shared.lanes) each->set_clock(desk.now);
+}
+
+void crew::discard_faults() {
+    for (const auto& each : team_->shared.lanes) each->core().faults.discard();
+}
+
+void crew::survey(std::string_view method, const std::function<void(std::size_t, const seated&)>& visitor) {
+    settle(method);
     for (std::size_t part = 0; part < team_->places.size(); ++part) {
         for (const team::place& each : team_->places[part]) visitor(part, {*each.runner, each.on->core()});
     }

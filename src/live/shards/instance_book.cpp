@@ -51,6 +51,23 @@ void instance_book::remove(const std::string& name) {
     --sizes_[removed.mapped().share];
 }
 
+void instance_book::begin_restoring() {
+    for (const auto& [name, each] : entries_) former_shares_.emplace(name, each.share);
+    entries_.clear();
+    followed_.clear();
+    std::ranges::fill(sizes_, 0);
+}
+
+std::optional<std::uint64_t> instance_book::restore(const std::string& name, const void* parameters,
+                                                    std::size_t share) {
+    if (!entries_.contains(name)) {
+        const auto former = former_shares_.find(name);
+        add(name, parameters, former != former_shares_.end() ? former->second : share_for(name, parameters));
+    }
+    const entry& found = entries_.at(name);
+    return found.share == share ? std::optional{found.number} : std::nullopt;
+}
+
 std::vector<std::string> instance_book::names() const {
     std::vector<std::pair<std::uint64_t, const std::string*>> by_age;
     by_age.reserve(size());

@@ -37,6 +37,11 @@ void lane::seat(std::size_t part, std::unique_ptr<core::any_runner> runner) {
     seats_.back().runner->on_join(core_);
 }
 
+void lane::set_clock(timestamp now) {
+    core_.now = now;
+    core_.quiet_until = next_tidy_ = core::dawn;
+}
+
 void lane::begin_round() {
     next_input_ = 0;
     unread_ = &shared_.emitted.start();

@@ -47,6 +47,9 @@ public:
 
     void seat(std::size_t part, std::unique_ptr<core::any_runner> runner);
 
+    // Between rounds. The time may go back.
+    void set_clock(timestamp now);
+
     void begin_round();
     bool has_finished() const { return finished_; }
 

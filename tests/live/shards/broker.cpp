@@ -1,12 +1,8 @@
-#include <boost/describe.hpp>
 #include <vigil/subscriptions.hpp>
 
 #include "support.hpp"
 
 namespace sharding {
-
-BOOST_DESCRIBE_STRUCT(Alert, (), (time, trader, serial))
-
 namespace {
 
 constexpr auto with_broker = [](diary& seen, const auto& use) {

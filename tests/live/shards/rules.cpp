@@ -1,5 +1,6 @@
 #include <vigil/levels.hpp>
-#include "support.hpp"
+
+#include "moving.hpp"
 
 namespace sharding {
 namespace {
@@ -8,6 +9,7 @@ struct Summary {
     timestamp time;
     int serial = 0;
 };
+BOOST_DESCRIBE_STRUCT(Summary, (), (time, serial))
 constexpr auto summary = event<Summary, "summary">;
 constexpr auto serial = field<&Alert::serial, &Summary::serial>;
 constexpr auto batch = view(order).batch(20ms);
@@ -72,6 +74,11 @@ TEST_CASE("shards: views, reports and instances keep their order across keys") {
         CAPTURE(word);
         CHECK(seen.count(word) > 10);
     }
+}
+
+TEST_CASE("shards: a snapshot moves between one engine and any number of shards, and the output stays the same") {
+    compare_moving_with_unbroken(chain, nothing_between);
+    compare_moving_with_unbroken(sweeps, nothing_between);
 }
 
 TEST_CASE("shards: a cycle, a limit and a stack stay whole, and exact") {

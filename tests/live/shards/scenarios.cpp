@@ -1,4 +1,4 @@
-#include "support.hpp"
+#include "moving.hpp"
 
 namespace sharding {
 namespace {
@@ -10,6 +10,8 @@ struct Watch {
 struct Tally {
     int matches = 0;
 };
+BOOST_DESCRIBE_STRUCT(Watch, (), (trader, least))
+BOOST_DESCRIBE_STRUCT(Tally, (), (matches))
 using watch_command = instance_command<Watch>;
 
 // Its condition reads the state that its callback writes, so a callback that came late would change the matches.
@@ -62,6 +64,23 @@ TEST_CASE("shards: a scenario's instances match as in one engine, however they a
         CHECK(seen.count("failed") > 20);
         CHECK(seen.errors.size() > 20);
     }
+}
+
+TEST_CASE("shards: a scenario's instances are spread again when they are restored") {
+    compare_moving_with_unbroken(with_watches(false), change_instances);
+
+    diary seen;
+    with_watches(true)(seen, [&](const auto&... parts) {
+        live::sharded_engine detector{{.shards = 3}, parts...};
+        const auto instances = detector[watches(seen)];
+        for (const int each : {2, 0, 1}) instances.create(std::to_string(each), {each, 0});
+        instances.remove("first");
+        live::sharded_engine fewer{{.shards = 2}, parts...};
+        fewer[watches(seen)].create("unsaved");
+        durable::restore(fewer, durable::save(detector));
+        CHECK(fewer[watches(seen)].names() == std::vector<std::string>{"2", "0", "1"});
+        CHECK(fewer[watches(seen)].parameters("1").trader == 1);
+    });
 }
 
 TEST_CASE("shards: instances that hear the same events share a shard, until it has too many") {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <doctest/doctest.h>
+#include <boost/describe.hpp>
 
 #include <algorithm>
 #include <random>
@@ -34,6 +35,10 @@ struct Alert {
     int trader = 0;
     int serial = 0;
 };
+BOOST_DESCRIBE_STRUCT(Order, (), (time, id, trader, qty))
+BOOST_DESCRIBE_STRUCT(Ack, (), (time, id))
+BOOST_DESCRIBE_STRUCT(Halt, (), (time))
+BOOST_DESCRIBE_STRUCT(Alert, (), (time, trader, serial))
 
 inline constexpr auto order = event<Order, "order">;
 inline constexpr auto again = event<Order, "again">;
@@ -124,6 +129,12 @@ void drive(auto& detector, diary& seen, unsigned seed, const auto& between) {
 
 inline constexpr auto nothing_between = [](auto&, std::mt19937&) {};
 
+inline void require_same(const diary& found, const diary& expected) {
+    const auto [wanted, got] = std::ranges::mismatch(expected.lines, found.lines);
+    REQUIRE((got != found.lines.end() ? *got : "no more") == (wanted != expected.lines.end() ? *wanted : "no more"));
+    REQUIRE(found.errors == expected.errors);
+}
+
 // `with_parts(seen, use)` calls use(parts...). Returns what one engine said over all the seeds.
 diary compare_with_one_engine(const auto& with_parts, const auto& between, live::ordering order_wanted) {
     diary all;
@@ -144,10 +155,7 @@ diary compare_with_one_engine(const auto& with_parts, const auto& between, live:
                 drive(detector, found, seed, between);
             });
             if (order_wanted == live::ordering::as_found) std::ranges::sort(found.lines);
-            const auto [wanted, got] = std::ranges::mismatch(expected.lines, found.lines);
-            REQUIRE((got != found.lines.end() ? *got : "no more") ==
-                    (wanted != expected.lines.end() ? *wanted : "no more"));
-            REQUIRE(found.errors == expected.errors);
+            require_same(found, expected);
         }
         all.lines.insert(all.lines.end(), expected.lines.begin(), expected.lines.end());
         all.errors.insert(all.errors.end(), expected.errors.begin(), expected.errors.end());

@@ -12,7 +12,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
-#include <vigil/engine/any_engine.hpp>
+#include <vigil/engine/any_runner.hpp>
+#include <vigil/engine/engine.hpp>
 #include <vigil/live/shards/options.hpp>
 
 namespace vigil::live::detail {
@@ -69,10 +70,7 @@ protected:
 };
 
 // One of `count` shares of a part.
-struct share {
-    std::size_t index = 0;
-    std::size_t count = 1;
-};
+using share = core::key_share;
 
 class crew {
 public:
@@ -116,6 +114,14 @@ public:
     // For the host, which then sees the part as it is after all that was pushed, or for a callback that shares its
     // turn.
     seated visit(std::size_t part, std::size_t index);
+
+    // Runs all that has been gathered, and leaves its errors for flush().
+    void settle(std::string_view method);
+
+    // Before the parts are restored, every lane takes the desk's time. Afterwards it forgets the errors that they
+    // have repeated.
+    void set_clocks();
+    void discard_faults();
 
     // Visits each share of each part, in order, once what has been gathered has run.
     void survey(std::string_view method, const std::function<void(std::size_t part, const seated&)>& visitor);

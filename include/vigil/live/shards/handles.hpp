@@ -75,6 +75,7 @@ private:
             return running.post(instance_command<values>{running.now, action, name, parameters, scenario});
         }
         const crew::seated seat = crew_->visit(part_, book().share_for(name, &parameters));
+        seat.core.note_change_by_hand();
         runner_in<runner>(seat).insist(action, name, parameters, seat.core);
         seat.core.conclude();
     }

@@ -31,6 +31,13 @@ public:
     std::uint64_t add(const std::string& name, const void* parameters, std::size_t share);
     void remove(const std::string& name);
 
+    // A restore empties the book, and then every share asks for each instance, oldest first. One that was there before
+    // goes back to its share, which may still hold what a snapshot does not.
+    void begin_restoring();
+    // The instance's number, if that share is to have it.
+    std::optional<std::uint64_t> restore(const std::string& name, const void* parameters, std::size_t share);
+    void end_restoring() { former_shares_ = {}; }
+
     // Oldest first.
     std::vector<std::string> names() const;
 
@@ -50,6 +57,7 @@ private:
 
     std::unordered_map<std::string, entry> entries_;
     std::unordered_map<std::uint64_t, following> followed_;
+    std::unordered_map<std::string, std::size_t> former_shares_;
     std::vector<std::size_t> sizes_;
     affinity group_of_;
     value_codes (*values_of_)(const void* parameters);

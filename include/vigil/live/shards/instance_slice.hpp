@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -14,7 +15,10 @@ namespace vigil::live::detail {
 
 template <class Scenario>
 struct instance_slice {
+    using starters = decltype(Scenario::at_start);
+
     Scenario scenario;
+    std::shared_ptr<const starters> at_start;  // taken out of the scenario, since each is created on one share
     std::shared_ptr<instance_book> book;
     share own;
 
@@ -25,7 +29,10 @@ struct instance_slice {
 
     public:
         runner(instance_slice given, const core::lodging& home)
-            : whole(std::move(given.scenario), home), book_(std::move(given.book)), own_(given.own) {}
+            : whole(std::move(given.scenario), home),
+              at_start_(std::move(given.at_start)),
+              book_(std::move(given.book)),
+              own_(given.own) {}
 
         const instance_book& book() const { return *book_; }
 
@@ -55,7 +62,29 @@ struct instance_slice {
             keep_books(name, given);
         }
 
+        void persist(auto& archive, core::engine_core& running) {
+            if (archive.restoring()) archive.finally([this] { book_->end_restoring(); });
+            whole::persist(archive, running, keeper{*this}, *at_start_);
+        }
+
     private:
+        struct keeper {
+            runner& self;
+
+            core::seniority rank_of(const std::string& name) const { return {self.numbers_.find({name}).number}; }
+
+            void start_over() const {
+                core::remake(self.numbers_);
+                if (self.own_.index == 0) self.book_->begin_restoring();
+            }
+
+            bool keeps(const std::string& name, const values& given) const {
+                const std::optional<std::uint64_t> number = self.book_->restore(name, &given, self.own_.index);
+                if (number) self.numbers_.find_or_insert({name}).number = *number;
+                return number.has_value();
+            }
+        };
+
         // The shares look at a command one after another, and the first that finds it its own carries it out.
         [[gnu::noinline]] void obey(const command& given, core::engine_core& running) {
             shard_link& link = shard_link::of(running);
@@ -81,6 +110,7 @@ struct instance_slice {
             }
         }
 
+        std::shared_ptr<const starters> at_start_;
         std::shared_ptr<instance_book> book_;
         share own_;
         instance_numbers numbers_;

@@ -63,9 +63,9 @@ struct key_slice {
     private:
         // An event whose key cannot be read goes to the first shard, which reports that.
         VIGIL_INLINE bool owns(const auto& event) const {
-            std::uint64_t hash = 0;
-            core::quietly([&]() VIGIL_INLINED { hash = core::scramble(core::code_of(keys_.of(event))) >> 32U; });
-            return hash * own_.count >> 32U == own_.index;
+            bool owned = own_.index == 0;
+            core::quietly([&]() VIGIL_INLINED { owned = own_.owns(core::code_of(keys_.of(event))); });
+            return owned;
         }
 
         VIGIL_INLINE void begin(bool is_across_keys, core::engine_core& running) const {
@@ -76,7 +76,8 @@ struct key_slice {
 
         keying keys_;
         share own_;
-        std::uint64_t events_ = 0;  // every share counts them all
+        // Every share counts them all. What is restored ranks under the first, so all that is new must come later.
+        std::uint64_t events_ = 2;
     };
 };
 

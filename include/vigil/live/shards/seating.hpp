@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 #include <vigil/live/shards/handles.hpp>
@@ -31,6 +32,21 @@ auto prepared(const Part& part) {
 
 template <class Part>
 using prepared_part = decltype(prepared(std::declval<core::checked_part<Part>>()));
+
+// A share of the part.
+template <class Part, class Prepared = prepared_part<Part>>
+auto slice_type() {
+    if constexpr (spread_by_key<core::checked_part<Part>>) {
+        return std::type_identity<key_slice<Prepared>>{};
+    } else if constexpr (spread_by_instance<Part>) {
+        return std::type_identity<instance_slice<Part>>{};
+    } else {
+        return std::type_identity<Prepared>{};
+    }
+}
+
+template <class Part>
+using slice_of = typename decltype(slice_type<Part>())::type;
 
 template <class Events, class Listed>
 std::vector<bool> flags_for() {
@@ -87,20 +103,28 @@ template <class Events, class Part>
 void seat(hinted<Part> given, std::size_t number, crew& team) {
     const std::size_t shares = team.shares_of(number);
     const auto seat_each = [&](const auto& make) {
-        using erased = core::erased_runner<decltype(make(share{})), Events>;
+        using erased = core::erased_runner<slice_of<Part>, Events>;
         for (std::size_t i = 0; i < shares; ++i) team.seat(number, i, std::make_unique<erased>(make(share{i, shares})));
     };
     auto part = prepared(core::checked(std::move(given.part)));
     if constexpr (spread_by_key<core::checked_part<Part>>) {
         seat_each([&](share own) { return key_slice<decltype(part)>{part, own}; });
     } else if constexpr (spread_by_instance<Part>) {
-        const auto at_start = std::exchange(part.at_start, {});
+        const auto at_start = std::make_shared<const decltype(part.at_start)>(std::exchange(part.at_start, {}));
         const auto book = std::make_shared<instance_book>(shares, std::move(given.group_of), &routed_values<Part>);
-        seat_each([&](share own) { return instance_slice<Part>{part, book, own}; });
-        for (const auto& [name, values] : at_start) spread_handle<Part>{team, number}.create(name, values);
+        seat_each([&](share own) { return instance_slice<Part>{part, at_start, book, own}; });
+        for (const auto& [name, values] : *at_start) spread_handle<Part>{team, number}.create(name, values);
     } else {
         seat_each([&](share) { return std::move(part); });
     }
+}
+
+template <class Part>
+void persist_shares(auto& archive, std::size_t number, crew& team) {
+    archive.shares(team.shares_of(number), [&](std::size_t index) {
+        const crew::seated seat = team.visit(number, index);
+        runner_in<core::runner_of<slice_of<Part>>>(seat).persist(archive, seat.core);
+    });
 }
 
 }  // namespace vigil::live::detail
