@@ -67,6 +67,10 @@ void numbering::settle() {
     if (given_up_.size() > 2 * most_holes) given_up_.erase(given_up_.begin(), given_up_.begin() + most_holes);
     const bool awaits_zero = !awaited_.empty() && awaited_.front().last == 0;  // most streams count from 1
     if (awaits_zero || awaited_.size() > most_holes) return give_up_oldest();
+    note_completeness();
+}
+
+void numbering::note_completeness() {
     complete_until_ = awaited_.empty() ? far_off : awaited_.front().before - nanoseconds{1};
 }
 

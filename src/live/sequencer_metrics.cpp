@@ -52,6 +52,11 @@ std::shared_ptr<source_metrics> sequencer_metrics::add_source(std::string name) 
     return added;
 }
 
+void sequencer_metrics::drop_last_source() {
+    const std::lock_guard lock{mutex_};
+    sources_.pop_back();
+}
+
 void sequencer_metrics::add_to(prometheus_page& page, const labels& tags) const {
     const auto count = [&](std::string_view name, std::string_view help, const counter& total) {
         page.add_counter(fmt::format("vigil_{}_total", name), help, tags, total.value());

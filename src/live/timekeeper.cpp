@@ -18,6 +18,10 @@ using namespace std::chrono_literals;
 constexpr nanoseconds longest_idle_sleep = 250ms;
 constexpr nanoseconds disorder_is_remembered = 10min;
 
+void set_open(source_state& source) {
+    if (!std::exchange(source.open, true)) ++source.stream->open_sources;
+}
+
 }  // namespace
 
 timekeeper::timekeeper(const sequencer_options& options, sequencer_metrics& metrics,
@@ -34,7 +38,7 @@ timekeeper::timekeeper(const sequencer_options& options, sequencer_metrics& metr
 }
 
 source_state& timekeeper::open(const source_options& wanted) {
-    const std::string name = wanted.name.empty() ? fmt::format("source {}", sources_.size() + 1) : wanted.name;
+    const std::string name = wanted.name.empty() ? fmt::format("source {}", added_ + 1) : wanted.name;
     const auto refusal = [&](std::string_view problem) {
         return std::invalid_argument{fmt::format("vigil::live: cannot add source \"{}\": {}", name, problem)};
     };
@@ -46,19 +50,17 @@ source_state& timekeeper::open(const source_options& wanted) {
     }
     if (source == nullptr) {
         if (sources_.size() == most_runs) throw refusal("there are 65,536 already; reuse the names of closed ones");
-        source = &sources_.emplace_back();
-        source->metrics = metrics_->add_source(name);
-        source->stream = original != nullptr ? original->stream : &add_stream(*source->metrics);
-    } else if (source->open) {
+        source = &add_source(name, original);
+    } else if (source->open && source->is_added) {
         throw refusal("another that is open has this name");
     } else if (original != nullptr && original->stream != source->stream) {
         throw refusal(fmt::format("it was not a copy of \"{}\" before", wanted.copy_of));
     }
-    source->open = true;
-    source->opened_awake = pauses_.awake(options_.clock->steady());
+    set_open(*source);
+    source->opened_awake = pauses_.awake(steady());
+    if (!std::exchange(source->is_added, true)) ++added_;
     stream_state& stream = *source->stream;
-    source->run = stream.index;
-    ++stream.open_sources;
+    if (!std::exchange(stream.is_added, true)) stream.declared_disorder = {};
     stream.declared_disorder = std::max(stream.declared_disorder, disorder);
     stream.disorder = std::max(stream.disorder, disorder);
     return *source;
@@ -157,23 +159,92 @@ timestamp timekeeper::close_gaps() {
     return feed_.newest();
 }
 
+void timekeeper::start_over() {
+    for (source_state& each : sources_) {
+        if (!each.is_added) close(each);
+        each.metrics->received.add(0 - each.metrics->received.value());
+        each = {.metrics = each.metrics,
+                .stream = each.stream,
+                .number = each.number,
+                .run = each.run,
+                .open = each.open,
+                .is_added = each.is_added,
+                .full_queues_by_poll = each.full_queues_by_poll};
+    }
+    for (; !sources_.empty() && !sources_.back().is_added; sources_.pop_back()) {
+        if (streams_.back()->original == sources_.back().number) streams_.pop_back();
+        metrics_->drop_last_source();
+    }
+    for (const auto& each : streams_) {
+        each->numbers.clear();
+        each->newest = long_ago;
+        each->disorder = each->declared_disorder;
+        each->was_disordered = false;
+        each->disordered_at = not_yet;
+    }
+    halted_.reset();
+    now_ = steady();
+    steps_ = step_watch{*options_.clock};
+    pauses_ = {now_, longest_idle_sleep};
+    feed_ = {options_, now_};
+    vigil::detail::remake(doubts_, options_, feed_, steps_, pauses_, sources_);
+    is_out_of_step_ = false;
+    backlog_from_ = far_off;
+    backlog_ends_ = not_yet;
+}
+
+source_state* timekeeper::restore_source(const std::string& name, const source_state* original, bool is_open) {
+    source_state* source = find(name);
+    if (source == nullptr && sources_.size() == most_runs) return nullptr;
+    if (source == nullptr) source = &add_source(name, original);
+    if (original != nullptr ? source->stream != original->stream : source->stream->original != source->number) {
+        return nullptr;
+    }
+    if (is_open && !source->is_added) set_open(*source);
+    return source;
+}
+
+void timekeeper::date_openings() {
+    for (source_state& each : sources_) each.opened_awake = pauses_.awake(steady());
+}
+
+void timekeeper::resume(instant reading) {
+    const halt at = *std::exchange(halted_, std::nullopt);
+    shift_ = at.steady - reading;
+    steps_.forget_offset();
+    if (is_in_range(at.system))
+        feed_.skip(std::clamp<nanoseconds>(options_.clock->system() - at.system, 0ns, for_ever));
+}
+
+source_state& timekeeper::add_source(const std::string& name, const source_state* original) {
+    source_state& added = sources_.emplace_back();
+    added.metrics = metrics_->add_source(name);
+    added.number = sources_.size() - 1;
+    added.stream = original != nullptr ? original->stream : &add_stream(added);
+    added.run = added.stream->index;
+    return added;
+}
+
 source_state* timekeeper::find(std::string_view name) {
     const auto found = std::ranges::find_if(sources_, [&](const auto& each) { return each.metrics->name == name; });
     return found != sources_.end() ? &*found : nullptr;
 }
 
-stream_state& timekeeper::add_stream(source_metrics& counts) {
-    const auto report = [this, &counts](std::uint64_t first, std::uint64_t last) {
+stream_state& timekeeper::add_stream(source_state& original) {
+    const auto report = [this, &counts = *original.metrics](std::uint64_t first, std::uint64_t last) {
         counts.gaps.add();
         counts.missing.add(last - first + 1);
         report_({counts.name, first, last});
     };
-    return *streams_.emplace_back(std::make_unique<stream_state>(stream_state{streams_.size(), numbering{report}}));
+    return *streams_.emplace_back(
+        std::make_unique<stream_state>(stream_state{streams_.size(), numbering{report}, original.number}));
 }
 
 void timekeeper::read_clocks() {
-    now_ = options_.clock->steady();
-    if (steps_.observe(now_)) {
+    const instant reading = options_.clock->steady();
+    if (halted_) resume(reading);
+    now_ = reading + shift_;
+    if (steps_.observe(reading)) {
         metrics_->clock_steps.add();
         look_twice_at_all();
     }
@@ -199,6 +270,8 @@ void timekeeper::review(source_state& source) {
     const auto await_for = [&](nanoseconds span) {
         if (span > 0ns) source.awaited_until = std::max(source.awaited_until, now_ + span);
     };
+    // A restored source that the host does not add again must not delay the others for ever.
+    if (!source.is_added && pauses_.awake(now_) - source.opened_awake > options_.doubt) close(source);
     if (std::exchange(source.has_backlog, false)) await_for(1ns);
     if (source.has_spoken_since_poll()) {
         source.metrics->received.add(source.received - source.metrics->received.value());

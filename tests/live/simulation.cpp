@@ -47,17 +47,29 @@ public:
     static constexpr int orders = 150;
     ids unacked;
 
-    void run(host& loop) {
-        std::array lines{loop.feeds.add_source(), loop.feeds.add_source({.name = "A"}),
-                         loop.feeds.add_source({.copy_of = "A"}), loop.feeds.add_source({.name = "erratic"})};
+    using sources = std::array<feeds_type::source, 4>;
+
+    static sources add_sources(host& loop) {
+        return {loop.feeds.add_source(), loop.feeds.add_source({.name = "A"}), loop.feeds.add_source({.copy_of = "A"}),
+                loop.feeds.add_source({.name = "erratic"})};
+    }
+
+    void run(host& loop, const std::function<void(sources&)>& before_each_push = {}) {
+        sources lines = add_sources(loop);
         for (const packet& each : packets_) {
             if (one_in(150)) {
                 loop.feeds.poll();
                 loop.clock.advance(300ms + up_to(10s));  // a pause
                 loop.wait(up_to(100ms));                 // and readers that are slow to wake
             }
-            if (one_in(100)) loop.clock.step(up_to(2h) - 1h);
+            if (one_in(100)) {
+                // A restore cannot tell a step that nobody has seen yet from the time for which it was down.
+                if (before_each_push) loop.feeds.poll();
+                loop.clock.step(up_to(2h) - 1h);
+                if (before_each_push) loop.feeds.poll();
+            }
             if (each.arrives > loop.elapsed()) loop.wait_until(each.arrives);
+            if (before_each_push) before_each_push(lines);
             if (each.id >= 0) {
                 lines[each.line].push(Order{each.time, each.id});
             } else {
@@ -134,4 +146,48 @@ TEST_CASE("with delays beyond the settings, no event is lost in silence and the 
         late += loop.late.size();
     }
     CHECK(late > 0);
+}
+
+TEST_CASE("a sequencer that is made anew from a snapshot at any moment gives what an unbroken one does") {
+    std::size_t held = 0;
+    std::size_t in_doubt = 0;
+    for (unsigned seed = 1; seed <= seeds() / 2; ++seed) {
+        CAPTURE(seed);
+        const bool is_harsh = seed % 2 == 0;
+        const auto options = is_harsh ? live::sequencer_options{.hold = 30ms, .grace = 10ms, .capacity = 4 * seed}
+                                      : live::sequencer_options{};
+        const auto run = [&](host& loop, unsigned every) {
+            const auto add_filters = [&] {
+                loop.feeds.drop_duplicates(5, field<[](const Order& each) { return each.id / 2; }>);
+                if (seed % 3 == 0) loop.feeds.thin(50ms, field<[](const Ack& each) { return each.id % 3; }>);
+            };
+            add_filters();
+            unsigned pushes = 0;
+            simulation{seed, is_harsh ? 600ms : 240ms}.run(loop, [&](simulation::sources& lines) {
+                if (every == 0 || ++pushes % every != 0) return;
+                const durable::snapshot taken = durable::save(loop.feeds);
+                if (pushes % 5 != 0) loop.renew(options), add_filters();
+                if (pushes % 5 == 1 || pushes % 5 == 2) lines = simulation::add_sources(loop);
+                durable::restore(loop.feeds, taken);
+                if (pushes % 5 > 2) lines = simulation::add_sources(loop);
+                REQUIRE(durable::save(loop.feeds).bytes() == taken.bytes());
+                held += loop.metrics().held.value();
+                in_doubt += loop.metrics().in_doubt.value();
+            });
+            loop.feeds.finish();
+        };
+        host unbroken{options};
+        run(unbroken, 0);
+        host restarted{options};
+        run(restarted, seed <= 3 ? 1 : 7);
+        CHECK(restarted.target.taken == unbroken.target.taken);
+        CHECK(restarted.target.times == unbroken.target.times);
+        CHECK(restarted.target.unacked == unbroken.target.unacked);
+        CHECK(restarted.late == unbroken.late);
+        CHECK(restarted.wild == unbroken.wild);
+        CHECK(restarted.gaps == unbroken.gaps);
+        CHECK(restarted.polls == unbroken.polls);
+    }
+    CHECK(held > 1000);
+    CHECK(in_doubt > 100);
 }

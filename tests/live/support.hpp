@@ -12,6 +12,7 @@
 #include <string>
 #include <utility>
 #include <vector>
+#include <vigil/durable.hpp>
 #include <vigil/live.hpp>
 #include <vigil/vigil.hpp>
 
@@ -76,9 +77,10 @@ public:
     void advance_to(timestamp time) { engine_.advance_to(time); }
     std::optional<timestamp> next_deadline() const { return engine_.next_deadline(); }
     std::optional<timestamp> now() const { return engine_.now(); }
+    void persist(auto& archive) { engine_.persist(archive); }
 
 private:
-    any_engine<Order, Ack> engine_;
+    durable::any_engine<Order, Ack> engine_;
 };
 
 // The least that a sequencer can drive.
@@ -101,7 +103,15 @@ struct host {
     std::vector<std::string> gaps;
     std::size_t polls = 0;
 
-    explicit host(live::sequencer_options options = {}) : feeds(target, with_clock(options)) {
+    explicit host(live::sequencer_options options = {}) : feeds(target, with_clock(options)) { listen(); }
+
+    // A new sequencer, for the same target and on the same clock.
+    void renew(const live::sequencer_options& options) {
+        detail::remake(feeds, target, with_clock(options));
+        listen();
+    }
+
+    void listen() {
         const auto note_in = [](ids& list) {
             return [&list](const live::stray_event& stray) {
                 list.push_back(stray.get_if<Order>() ? stray.get_if<Order>()->id : -stray.get_if<Ack>()->id);

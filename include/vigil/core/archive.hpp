@@ -118,8 +118,9 @@ public:
     // For a type that persist_value does not know.
     template <class T>
     void other(T&) {
-        cannot_save(std::string{"only a callback reads an aggregate that holds a "}.append(type_name<T>()) +
-                    "; name that aggregate in keep(...) on the rule");
+        cannot_save(std::string{"it holds a "}.append(type_name<T>()) +
+                    "; if only a callback reads an aggregate of that, name the aggregate in keep(...) on the rule, and "
+                    "otherwise give the type a member persist(auto& archive)");
     }
 
     [[noreturn]] virtual void cannot_save(const std::string& why) = 0;

@@ -53,6 +53,12 @@ public:
 
     static std::string shape_of(const auto& shaped) { return detail::shape_of(shaped); }
 
+    // As a journal calls it.
+    template <class Event>
+    static std::string name_of() {
+        return record::detail::name_of<Event>();
+    }
+
     // While restoring, which of the shares this is. It reads every row, and keeps its own.
     const core::key_share& share() const { return share_; }
 

@@ -7,6 +7,7 @@
 #include <vigil/core/pool.hpp>
 #include <vigil/live/feed_clock.hpp>
 #include <vigil/live/pause_watch.hpp>
+#include <vigil/live/saving.hpp>
 #include <vigil/live/source_state.hpp>
 
 #include <cstddef>
@@ -50,6 +51,34 @@ public:
     std::optional<verdict> next(instant now);
     // When a verdict may next be due, although nothing has come.
     instant next_change(instant now) const;
+
+    void for_each_parcel(const auto& visit) const {
+        for (const auto& [time, each] : waiting_) visit(each.parcel);
+    }
+
+    // Two lists. `persist_source(from)` serves both ways, and so does `persist_parcel(parcel, time)`.
+    void persist(auto& archive, const auto& persist_source, const auto& persist_parcel) {
+        persist_row(archive, [&] {
+            archive(count_, count_when_believed_, vote_is_due_, following_);
+            persist_instants(archive, first_since_, swept_at_);
+        });
+        const auto describe = [&](timestamp time, doubt each) {
+            persist_source(each.from);
+            persist_stamp(archive, time);
+            archive(each.count, each.votes);
+            persist_instants(archive, each.since, each.since_awake);
+            persist_parcel(each.parcel, time);
+            if (!archive.restoring()) return;
+            waiting_.emplace(time, each);
+            ++each.from->in_doubt;
+        };
+        archive.list(
+            true,
+            [&] {
+                for (const auto& entry : waiting_) archive.row({}, [&] { describe(entry.first, entry.second); });
+            },
+            [&] { describe({}, {}); });
+    }
 
 private:
     struct doubt {

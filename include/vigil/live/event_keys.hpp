@@ -5,6 +5,7 @@
 #include <vigil/core/keying.hpp>
 #include <vigil/live/envelope.hpp>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 
@@ -27,11 +28,14 @@ class event_keys<Value, vigil::detail::types<Fields...>, Events...> {
     using table = vigil::detail::key_table<typename keying::key, Value>;
 
 public:
+    using key = typename keying::key;
+
     struct entry {
         table* home;
         typename table::row* row;
 
         Value& value() const { return *row; }
+        const key& its_key() const { return table::key_of(*row); }
         void erase() const { home->erase(*row); }
     };
 
@@ -39,16 +43,32 @@ public:
     void find_or_insert(const payload<Events...>& any, const auto& visit) {
         with_event(any, [&]<class Event>(const Event& event) {
             if constexpr (covers<Event>) {
-                table& home = tables_[vigil::detail::index_in<covered, Event>];
-                const auto& its_key = keying_.of(event);
-                const std::size_t before = home.size();
-                auto& its_row = home.find_or_insert({its_key});
-                visit(entry{&home, &its_row}, home.size() != before);
+                find_or_insert(tables_[vigil::detail::index_in<covered, Event>], keying_.of(event), visit);
             }
         });
     }
 
+    // The same for a key alone. Here types go by their index in the payload.
+    void find_or_insert(std::size_t type, const key& given, const auto& visit) {
+        const auto found = std::ranges::find(types, type);
+        if (found != types.end())
+            find_or_insert(tables_[static_cast<std::size_t>(found - types.begin())], given, visit);
+    }
+    std::size_t type_of(const entry& present) const {
+        return types[static_cast<std::size_t>(present.home - tables_.data())];
+    }
+
 private:
+    static constexpr auto types = []<class... Covered>(vigil::detail::types<Covered...>*) {
+        return std::array{1 + vigil::detail::index_in<vigil::detail::types<Events...>, Covered>...};
+    }(static_cast<covered*>(nullptr));
+
+    VIGIL_INLINE static void find_or_insert(table& home, const key& given, const auto& visit) {
+        const std::size_t before = home.size();
+        auto& its_row = home.find_or_insert({given});
+        visit(entry{&home, &its_row}, home.size() != before);
+    }
+
     keying keying_;
     std::array<table, vigil::detail::size_of<covered>> tables_;
 };

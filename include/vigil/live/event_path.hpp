@@ -1,6 +1,7 @@
 // The inside of a sequencer: what happens to an event between a source and the engine.
 #pragma once
 
+#include <vigil/live/id_filter.hpp>
 #include <vigil/live/outlet.hpp>
 #include <vigil/live/reorder_buffer.hpp>
 #include <vigil/live/strays.hpp>
@@ -26,7 +27,7 @@ public:
     error_sink errors{metrics.errors};
     stray_handlers strays;
     std::function<void(const gap&)> gap_handler;
-    std::vector<std::function<bool(const event&)>> copy_tests;
+    std::vector<std::unique_ptr<copy_test<Events...>>> copy_tests;
     journal_slot<Events...> journal{errors};
     std::unique_ptr<receiver<Events...>> output;
     timekeeper keeper;
@@ -107,11 +108,61 @@ public:
         update_gauges();
     }
 
+    // Whether there is anything that a start of the clock could make late.
+    bool has_begun() const { return now_ != long_ago || !held_.empty(); }
+
+    void persist(auto& archive) {
+        if (archive.restoring()) start_over();
+        const auto persist_letter = [&](void*& parcel, timestamp time) {
+            letter restored{{time}, {}};
+            letter& described = archive.restoring() ? restored : *static_cast<letter*>(parcel);
+            archive(described.mark.number);
+            persist_payload(archive, described.event);
+            if (archive.restoring()) parcel = &doubted_.create(std::move(restored));
+        };
+        const std::vector<source_state*> sources = keeper.persist(
+            archive, persist_letter, [&](void* parcel) { doubted_.destroy(*static_cast<letter*>(parcel)); });
+        archive.common(now_, arrivals_, taken_since_poll_);
+        persist_held(archive, sources);
+        persist_payloads(archive, injected_, [&](event&& restored) { injected_.push_back(std::move(restored)); });
+        if (archive.restoring()) update_gauges();
+    }
+
 private:
     struct held_event {
         instant pushed_at;
         event contents;
     };
+
+    void start_over() {
+        held_.pop_until(far_off, [](const held_event&, timestamp) {});
+        injected_.clear();
+        now_ = long_ago;
+        arrivals_ = taken_since_poll_ = 0;
+        next_flush_ = not_yet;
+    }
+
+    void persist_held(auto& archive, const std::vector<source_state*>& sources) {
+        const auto describe = [&](std::size_t original, timestamp time, std::uint64_t turn, held_event& held) {
+            const source_state& from = timekeeper::persist_row_of_source(archive, original, sources);
+            persist_stamp(archive, time);
+            archive(turn);
+            persist_payload(archive, held.contents);
+            if (archive.restoring()) held_.insert(from.run, time, turn, [&] { return std::move(held); });
+        };
+        for (const source_state* each : sources) held_.make_room_for(each->run);
+        archive.list(
+            true,
+            [&] {
+                held_.for_each([&](std::size_t run, timestamp time, std::uint64_t turn, held_event& held) {
+                    archive.row({}, [&] { describe(keeper.original_of(run), time, turn, held); });
+                });
+            },
+            [&] {
+                held_event restored{not_yet, {}};
+                describe(0, {}, 0, restored);
+            });
+    }
 
     [[gnu::noinline]] void take_with_care(source_state& from, letter taken) {
         const auto opinion = keeper.examine(from, taken.mark.time);
@@ -178,7 +229,8 @@ private:
 
     bool is_copy(const event& taken) {
         bool found = false;
-        errors.guard([&] { found = std::ranges::any_of(copy_tests, [&](const auto& test) { return test(taken); }); });
+        errors.guard(
+            [&] { found = std::ranges::any_of(copy_tests, [&](const auto& test) { return test->is_copy(taken); }); });
         return found;
     }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <vigil/live/options.hpp>
+#include <vigil/live/saving.hpp>
 
 #include <boost/circular_buffer.hpp>
 
@@ -28,6 +29,8 @@ public:
     timestamp estimate() const { return std::max(estimate_, newest_); }
     void guess(timestamp time) { estimate_ = time; }
     void run_to(instant now);
+    // The feed's clock has run on while ours stood still.
+    void skip(nanoseconds span) { estimate_ += estimate_ != long_ago ? span : span.zero(); }
 
     // With no event to go by, silence counts from this time and instant.
     void start_from(timestamp time, instant now);
@@ -41,10 +44,21 @@ public:
     instant when_waited_for(timestamp time, bool out_of_step) const;
     nanoseconds grace(bool out_of_step) const;
 
+    void persist(auto& archive) {
+        archive(newest_, newest_dated_, oldest_news_, estimate_, held_long_enough_, last_heard_, learned_grace_);
+        persist_instants(archive, estimated_at_, last_heard_at_);
+        archive(marks_);
+    }
+
 private:
     struct mark {
         instant since;
         timestamp time;
+
+        void persist(auto& archive) {
+            persist_instants(archive, since);
+            archive(time);
+        }
     };
 
     nanoseconds hold_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vigil/live/host_clock.hpp>
+#include <vigil/live/saving.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -33,12 +34,25 @@ public:
     std::optional<instant> oldest_gap() const;
     void give_up_oldest();
 
+    void clear() { *this = numbering{std::move(report_)}; }
+    void persist(auto& archive) {
+        archive(next_, newest_, restarted_, next_before_restart_, awaited_, given_up_);
+        if (archive.restoring()) note_completeness();
+    }
+
 private:
     struct hole {
         std::uint64_t first;
         std::uint64_t last;
         timestamp before;  // the stamp of the event before it
         std::optional<instant> opened;
+
+        void persist(auto& archive) {
+            instant dated = opened.value_or(not_yet);
+            archive(first, last, before);
+            persist_instants(archive, dated);
+            if (dated != not_yet) opened = dated;
+        }
     };
 
     standing take_newest(std::uint64_t number, timestamp time) {
@@ -52,6 +66,7 @@ private:
     static std::vector<hole>::iterator find(std::vector<hole>& holes, std::uint64_t number);
     static bool fill(std::vector<hole>& holes, std::uint64_t number, timestamp time);
     void settle();
+    void note_completeness();
 
     std::uint64_t next_ = 0;  // until the first event
     timestamp newest_ = long_ago;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <vigil/live/host_clock.hpp>
+#include <vigil/live/saving.hpp>
 
 #include <algorithm>
 #include <cstdint>
@@ -28,6 +29,11 @@ public:
     instant respite_ends() const { return resumed_ + std::min(pause_, longest_respite_); }
     // The length of the latest pause, until as long again has passed; then zero.
     nanoseconds recent_pause() const { return previous_ < resumed_ + pause_ ? pause_ : nanoseconds{}; }
+
+    void persist(auto& archive) {
+        persist_instants(archive, previous_, counted_, expected_, resumed_, settled_awake_);
+        archive(pause_, overslept_, late_polls_in_a_row_);
+    }
 
 private:
     nanoseconds longest_respite_;

@@ -8,6 +8,7 @@
 #include <vigil/live/host_clock.hpp>
 #include <vigil/live/min_tree.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -68,6 +69,21 @@ public:
         --size_;
         take(stragglers_.begin()->second, time_of(oldest()));
         stragglers_.erase(stragglers_.begin());
+    }
+
+    // Calls visit(run, time, turn, item), as they were given to `insert`, in the order in which they would leave.
+    void for_each(const auto& visit) {
+        std::vector<std::pair<rank, Item*>> all;
+        all.reserve(size_);
+        for (sorted_run& own : runs_) {
+            for (auto at = own.head(); at != own.tail(); ++at) all.emplace_back(own[at].place, &own[at].item);
+        }
+        for (auto& [place, item] : stragglers_) all.emplace_back(place, &item);
+        std::ranges::sort(all, {}, &std::pair<rank, Item*>::first);
+        for (const auto& [place, item] : all) {
+            const auto rest = static_cast<std::uint64_t>(place);
+            visit(rest % most_runs, time_of(place), rest / most_runs, *item);
+        }
     }
 
 private:

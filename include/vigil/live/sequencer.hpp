@@ -6,6 +6,8 @@
 #include <vigil/live/id_filter.hpp>
 #include <vigil/live/thinning.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstddef>
@@ -15,6 +17,7 @@
 #include <optional>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 namespace vigil::live {
 
@@ -67,8 +70,9 @@ public:
     template <drivable<Events...> Target>
     explicit sequencer(Target& target, const sequencer_options& options = {}) : path_(options) {
         path_.output = std::make_unique<detail::outlet<Target, Events...>>(target, path_.journal, path_.errors);
-        if constexpr (requires { start_ = target.now(); }) start_ = target.now();
-        start_ = std::max(start_, options.start);
+        if constexpr (requires { std::optional<timestamp>{target.now()}; }) {
+            time_of_target_ = [&target]() -> std::optional<timestamp> { return target.now(); };
+        }
     }
 
     // The name of a closed source opens that one again.
@@ -113,8 +117,7 @@ public:
     void drop_duplicates(std::size_t remembered, Fields...) {
         using filter = detail::id_filter<vigil::detail::types<Fields...>, Events...>;
         require_idle();
-        path_.copy_tests.push_back([ids = std::make_shared<filter>(detail::checked_capacity(remembered, "remembered"))](
-                                       const auto& event) { return ids->is_copy(event); });
+        path_.copy_tests.push_back(std::make_unique<filter>(detail::checked_capacity(remembered, "remembered")));
     }
 
     // Of the types that have these fields, keeps only the latest event of each key and interval.
@@ -122,8 +125,10 @@ public:
     void thin(std::chrono::nanoseconds interval, Fields...) {
         require_idle();
         interval = detail::checked_span(interval, "the interval of thin", std::chrono::nanoseconds{1});
-        path_.output = std::make_unique<detail::thinning<vigil::detail::types<Fields...>, Events...>>(
+        auto added = std::make_unique<detail::thinning<vigil::detail::types<Fields...>, Events...>>(
             std::move(path_.output), interval, path_.keeper.options().capacity, path_.metrics.thinned, path_.errors);
+        thinnings_.push_back(added.get());
+        path_.output = std::move(added);
     }
 
     void on_late(std::function<void(const stray_event&)> handler) { path_.strays.late = std::move(handler); }
@@ -133,6 +138,21 @@ public:
     void on_error(std::function<void(const std::exception&)> handler) { path_.errors.set_handler(std::move(handler)); }
 
     [[nodiscard]] const sequencer_metrics& metrics() const { return path_.metrics; }
+
+    // For durable::save and restore.
+    void persist(auto& archive) {
+        require_idle();
+        archive.part("(sequencer)", "sequencer", [&] {
+            path_.persist(archive);
+            if (archive.restoring()) is_starting_ = !path_.has_begun();
+        });
+        for (std::size_t number = 0; const auto& each : path_.copy_tests) {
+            archive.part(fmt::format("(duplicates {})", ++number), each->shape(), [&] { each->persist(archive); });
+        }
+        for (std::size_t number = 0; auto* const each : thinnings_) {
+            archive.part(fmt::format("(thinning {})", ++number), "thin", [&] { each->persist(archive); });
+        }
+    }
 
 private:
     friend runner<Events...>;
@@ -149,18 +169,25 @@ private:
     VIGIL_INLINE void work(const auto& job) {
         require_idle();
         busy_ = true;
-        // Not in the constructor, so that the handlers and the journal are there for it.
-        if (start_) [[unlikely]]
+        // Not in the constructor, so that the handlers and the journal are there for it, and the target is restored.
+        if (is_starting_) [[unlikely]]
             start();
         path_.errors.guard(job);
         busy_ = false;
         path_.errors.raise_any();
     }
 
-    [[gnu::noinline]] void start() { path_.start_from(*std::exchange(start_, std::nullopt)); }
+    [[gnu::noinline]] void start() {
+        is_starting_ = false;
+        std::optional<timestamp> time = path_.keeper.options().start;
+        if (time_of_target_) path_.errors.guard([&] { time = std::max(time, time_of_target_()); });
+        if (time) path_.start_from(*time);
+    }
 
     detail::event_path<Events...> path_;
-    std::optional<timestamp> start_;
+    std::vector<detail::survivors<Events...>*> thinnings_;  // which are links in the path's output
+    std::function<std::optional<timestamp>()> time_of_target_;
+    bool is_starting_ = true;
     bool busy_ = false;
 };
 

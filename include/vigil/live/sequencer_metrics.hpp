@@ -56,6 +56,7 @@ public:
     [[nodiscard]] std::string prometheus_text(const labels& tags = {}) const;
 
     std::shared_ptr<source_metrics> add_source(std::string name);
+    void drop_last_source();
 
 private:
     mutable std::mutex mutex_;

@@ -14,7 +14,9 @@ namespace vigil::live::detail {
 struct stream_state {
     std::size_t index;
     numbering numbers;
+    std::size_t original;  // the number of its first source
     std::size_t open_sources = 0;
+    bool is_added = false;  // by the host, and not only by a snapshot
     timestamp newest = long_ago;
 
     nanoseconds declared_disorder{};
@@ -25,6 +27,16 @@ struct stream_state {
     // It will give nothing stamped earlier.
     timestamp progress() const {
         return open_sources == 0 ? timestamp{far_off} : sooner(newest, numbers.complete_until()) - disorder;
+    }
+
+    // What the host has declared counts for more than what was saved.
+    void persist(auto& archive) {
+        nanoseconds declared = declared_disorder;
+        archive(newest, declared, disorder, was_disordered);
+        persist_instants(archive, disordered_at);
+        archive(numbers);
+        if (!is_added) declared_disorder = declared;
+        disorder = greater_of(disorder, declared_disorder);
     }
 };
 
@@ -41,9 +53,11 @@ struct leap_state {
 struct source_state {
     std::shared_ptr<source_metrics> metrics;
     stream_state* stream = nullptr;
+    std::size_t number = 0;      // among the sources
     std::size_t run = 0;         // its stream's, among the held events
     std::uint64_t received = 0;  // the metric catches up with each poll
     bool open = false;
+    bool is_added = false;        // by the host, and not only by a snapshot
     timestamp newest = long_ago;  // of those believed
     std::uint64_t latest_number = 0;
 
@@ -51,8 +65,8 @@ struct source_state {
     std::uint64_t usual_behind = 0;
     std::uint64_t usual_width = 0;
 
-    step_filter steps;
-    leap_state leap;
+    step_filter steps{};
+    leap_state leap{};
     std::size_t in_doubt = 0;
 
     instant heard_at = not_yet;
@@ -64,6 +78,14 @@ struct source_state {
 
     bool has_spoken_since_poll() const { return received != metrics->received.value(); }
     bool was_heard_after(instant awake) const { return heard_awake > awake || has_spoken_since_poll(); }
+
+    void persist(auto& archive) {
+        std::uint64_t by_poll = metrics->received.value();
+        archive(received, by_poll, newest, latest_number, usual_behind, usual_width, has_backlog);
+        archive(leap.to, leap.began, leap.votes, leap.discredited, steps);
+        persist_instants(archive, heard_at, heard_awake, awaited_until);
+        metrics->received.add(by_poll - metrics->received.value());
+    }
 };
 
 }  // namespace vigil::live::detail

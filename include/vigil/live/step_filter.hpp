@@ -4,6 +4,7 @@
 #pragma once
 
 #include <vigil/live/host_clock.hpp>
+#include <vigil/live/saving.hpp>
 
 #include <optional>
 
@@ -23,6 +24,10 @@ public:
     nanoseconds total() const { return total_; }
     timestamp system_time() const { return system_time_; }
 
+    // The steady clock may be another, so the next reading shows no step.
+    void forget_offset() { offset_.reset(); }
+    void persist(auto& archive) { archive(total_); }
+
 private:
     const host_clock* clock_;
     timestamp system_time_;
@@ -38,6 +43,11 @@ public:
     void ignore(nanoseconds steps) { steps_seen_ = steps; }
     // `expected` is the time that the source would be giving now, had nothing happened.
     void judge(timestamp stamp, timestamp expected, nanoseconds steps, instant now);
+
+    void persist(auto& archive) {
+        archive(correction_, alternative_, steps_seen_);
+        persist_instants(archive, deciding_until_);
+    }
 
 private:
     nanoseconds correction_{};

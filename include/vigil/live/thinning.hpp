@@ -3,6 +3,7 @@
 
 #include <vigil/live/event_keys.hpp>
 #include <vigil/live/outlet.hpp>
+#include <vigil/live/saving.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -12,8 +13,37 @@
 
 namespace vigil::live::detail {
 
+// What a thinning holds, whatever its key.
+template <class... Events>
+class survivors {
+public:
+    virtual ~survivors() = default;
+
+    // Two lists. The keys are read from the events again, so they may be others.
+    void persist(auto& archive) {
+        if (archive.restoring()) clear();
+        archive.common(now_, interval_ends_);
+        persist_payloads(archive, latest_, [&](const payload<Events...>& restored) {
+            archive.require(keep(restored), "an event of a type that it thins");
+        });
+    }
+
+protected:
+    // Returns false for an event that has no key.
+    virtual bool keep(const payload<Events...>& event) = 0;
+    virtual void clear() = 0;
+
+    std::vector<payload<Events...>> latest_;  // in the order in which their keys first came
+    timestamp now_;
+    timestamp interval_ends_ = far_off;
+};
+
 template <class Fields, class... Events>
-class thinning final : public receiver<Events...> {
+class thinning final : public receiver<Events...>, public survivors<Events...> {
+    using survivors<Events...>::latest_;
+    using survivors<Events...>::now_;
+    using survivors<Events...>::interval_ends_;
+
 public:
     thinning(std::unique_ptr<receiver<Events...>> next, nanoseconds interval, std::size_t capacity, counter& dropped,
              error_sink& errors)
@@ -45,20 +75,17 @@ private:
         std::size_t position;
     };
     using keys = event_keys<place, Fields, Events...>;
-    struct kept {
-        typename keys::entry key;
-        payload<Events...> event;
-    };
 
-    bool keep(const payload<Events...>& event) {
+    bool keep(const payload<Events...>& event) override {
         bool is_kept = false;
         keys_.find_or_insert(event, [&](auto found, bool is_new) {
             is_kept = true;
             if (is_new) {
                 found.value().position = latest_.size();
-                latest_.push_back({found, event});
+                latest_.push_back(event);
+                kept_.push_back(found);
             } else {
-                vigil::detail::remake(latest_[found.value().position].event, event);
+                vigil::detail::remake(latest_[found.value().position], event);
                 dropped_->add();
             }
         });
@@ -76,10 +103,13 @@ private:
     }
 
     void pass_on(timestamp time) {
-        for (const kept& each : latest_) {
-            each.key.erase();
-            next_->push(each.event, time);
-        }
+        for (const payload<Events...>& each : latest_) next_->push(each, time);
+        clear();
+    }
+
+    void clear() override {
+        for (const auto& key : kept_) key.erase();
+        kept_.clear();
         latest_.clear();
         interval_ends_ = far_off;
     }
@@ -90,9 +120,7 @@ private:
     counter* dropped_;
     error_sink* errors_;
     keys keys_;
-    std::vector<kept> latest_;  // in the order in which their keys first came
-    timestamp now_;
-    timestamp interval_ends_ = far_off;
+    std::vector<typename keys::entry> kept_;
 };
 
 }  // namespace vigil::live::detail

@@ -13,7 +13,9 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 namespace vigil::live {
@@ -79,7 +81,7 @@ public:
         return least;
     }
 
-    void start_from(timestamp time) { feed_.start_from(time, options_.clock->steady()); }
+    void start_from(timestamp time) { feed_.start_from(time, steady()); }
 
     // A poll is these three in order, with the verdicts taken after the first.
     void read_the_time();
@@ -92,9 +94,80 @@ public:
     void close_doubts();
     timestamp close_gaps();
 
+    // Four lists. `persist_parcel(parcel, time)` serves both ways, and `discard(parcel)` takes those that a restore
+    // replaces. Returns the sources in the order of their rows.
+    std::vector<source_state*> persist(auto& archive, const auto& persist_parcel, const auto& discard) {
+        if (archive.restoring()) {
+            doubts_.for_each_parcel(discard);
+            start_over();
+        }
+        persist_row(archive, [&] { persist_clocks(archive); });
+        std::vector<source_state*> listed;
+        const auto describe = [&](source_state* source) { listed.push_back(&persist_source(archive, source, listed)); };
+        archive.list(
+            true,
+            [&] {
+                for (source_state& each : sources_) archive.row({}, [&] { describe(&each); });
+            },
+            [&] { describe(nullptr); });
+        const auto persist_from = [&](source_state*& from) {
+            from = &persist_row_of_source(archive, from != nullptr ? from->number : 0, listed);
+        };
+        doubts_.persist(archive, persist_from, persist_parcel);
+        if (archive.restoring()) date_openings();
+        return listed;
+    }
+
+    static source_state& persist_row_of_source(auto& archive, std::size_t row,
+                                               const std::vector<source_state*>& listed) {
+        archive(row);
+        archive.require(row < listed.size(), "a source that it lists");
+        return *listed[row];
+    }
+    std::size_t original_of(std::size_t run) const { return streams_[run]->original; }
+
 private:
+    // The two clocks as a snapshot was taken. Ours stands still from then until it is next read, so the time for which
+    // a process was down is neither waiting nor silence.
+    struct halt {
+        instant steady;
+        timestamp system;
+    };
+
+    void persist_clocks(auto& archive) {
+        halt at = halted_.value_or(halt{steady(), options_.clock->system()});
+        persist_instants(archive, at.steady, now_, backlog_ends_);
+        archive(at.system, backlog_from_, is_out_of_step_, steps_, pauses_, feed_);
+        if (archive.restoring()) halted_ = at;
+    }
+
+    source_state& persist_source(auto& archive, source_state* source, const std::vector<source_state*>& listed) {
+        std::string name;
+        std::size_t original = 0;
+        bool is_open = false;
+        if (source != nullptr)
+            std::tie(name, original, is_open) = std::tie(source->metrics->name, source->stream->original, source->open);
+        archive(name, original, is_open);
+        archive.require(original <= listed.size(), "a copy of an earlier source");
+        const bool is_copy = original < listed.size();
+        if (source == nullptr) source = restore_source(name, is_copy ? listed[original] : nullptr, is_open);
+        archive.require(source != nullptr, "sources that are copies of the same ones as now");
+        archive(*source);
+        if (!is_copy) archive(*source->stream);
+        return *source;
+    }
+
+    // The sources that the host has added stay as open as they are, and keep their addresses.
+    void start_over();
+    // Null if it cannot be that source.
+    source_state* restore_source(const std::string& name, const source_state* original, bool is_open);
+    void date_openings();
+
+    instant steady() const { return halted_ ? halted_->steady : options_.clock->steady() + shift_; }
+    void resume(instant reading);
     source_state* find(std::string_view name);
-    stream_state& add_stream(source_metrics& counts);
+    source_state& add_source(const std::string& name, const source_state* original);
+    stream_state& add_stream(source_state& original);
     void read_clocks();
     void look_twice_at_all();
     timestamp corrected(source_state& from, timestamp stamp);
@@ -107,7 +180,10 @@ private:
     std::function<void(const gap&)> report_;
     std::deque<source_state> sources_;
     std::vector<std::unique_ptr<stream_state>> streams_;
+    std::size_t added_ = 0;  // by the host
 
+    std::optional<halt> halted_;
+    nanoseconds shift_{};  // of our steady clock from the host's
     instant now_;
     step_watch steps_;
     pause_watch pauses_;
