@@ -14,12 +14,15 @@
 
 namespace vigil::detail {
 
+template <class Node>
+concept has_fixed_values = requires(const Node& node) { node.fixed_values(); };
+
 // Whether the rule's shape has counts in it, which may come from parameters.
 template <class Runner>
 inline constexpr bool has_own_shape = false;
 template <class Rule>
 inline constexpr bool has_own_shape<detector<Rule>> = []<class... Placed>(types<Placed...>*) {
-    return (requires(const typename Placed::node& node) { node.fixed_values(); } || ...);
+    return (has_fixed_values<typename Placed::node> || ...);
 }(static_cast<nodes_of<typename Rule::pattern_type>*>(nullptr));
 
 template <class Archive>
