@@ -80,10 +80,12 @@ public:
     std::map<std::string, std::string> emptied;  // with the reason
     std::vector<std::string> present;
     std::set<std::string> left_alone;
+    std::set<std::pair<std::string, std::string>> partly_dropped;  // with what
     part_index stored;
 
     void part(const std::string& own_name, const std::string& shape, const std::function<void()>& body) override {
         const std::string name = full_name(own_name);
+        part_name_ = name;
         if (seen_.insert(name).second) present.push_back(name);
         follow_renamed_holder(name);
         if (concerns(options_.leave_alone, name)) return leave_alone(name, body);
@@ -108,6 +110,8 @@ public:
         }
         share_ = {};
     }
+
+    void note_dropped(const std::string& what) override { partly_dropped.emplace(part_name_, what); }
 
     [[noreturn]] void cannot_save(const std::string& why) override { throw record::detail::bad_entry{why}; }
 
@@ -168,6 +172,7 @@ private:
 
     const restore_options& options_;
     std::set<std::string> seen_;
+    std::string part_name_;
     std::array<char, 1 + sizeof(std::uint64_t)> nothing_{};
     part_index stored_before_;
     std::vector<event_type> types_before_;
@@ -186,6 +191,10 @@ restore_report report_of(const snapshot_reader& done, const snapshot& saved, con
         const auto emptied = done.emptied.find(name);
         (emptied != done.emptied.end() ? report.emptied : was_saved ? report.kept : report.added).push_back(name);
         if (emptied != done.emptied.end()) notify(name, emptied->second);
+    }
+    for (const auto& [name, what] : done.partly_dropped) {
+        if (options.notify)
+            options.notify(fmt::format("some state of \"{}\" in {} is dropped: {}", name, saved.name(), what));
     }
     for (const auto& [name, part] : unclaimed) {
         report.removed.push_back(name);

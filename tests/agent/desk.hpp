@@ -9,7 +9,7 @@
 #include <vector>
 #include <vigil/agents.hpp>
 
-#include "engine/support.hpp"
+#include "engine/described.hpp"
 
 namespace desk {
 

@@ -1,9 +1,11 @@
 // Waits for patterns, and hooks that convert.
 #include <functional>
+#include <memory>
 #include <random>
 #include <vigil/agents.hpp>
 
-#include "engine/support.hpp"
+#include "engine/described.hpp"
+#include "snapshots.hpp"
 
 namespace watching {
 namespace {
@@ -19,6 +21,8 @@ struct Task {
     int v = 0;
 };
 
+BOOST_DESCRIBE_STRUCT(Task, (), (time, key, wants, v))
+
 struct Choosing {};
 template <bool HearsBroadcast>
 struct Totalling {
@@ -26,6 +30,10 @@ struct Totalling {
 };
 struct Searching {};
 struct Levelling {};
+
+// A pattern reads this one, and so holds it as an event.
+BOOST_DESCRIBE_STRUCT(Totalling<true>, (), (round))
+std::string recorded_name(record::format_for<Totalling<true>>) { return "Totalling"; }
 
 constexpr auto id = field<&Task::key, &A::key, &B::key, &C::key>;
 constexpr auto value = field<&Task::v, &Totalling<true>::round, &A::v, &B::v, &Halt::v>;
@@ -189,6 +197,37 @@ TEST_CASE_FIXTURE(Watch, "a broadcast reaches the agents whose state it fits, ol
     detector.push(A{at(0), 2, 1});
     detector.push(Halt{at(1), 1});
     CHECK(log.take() == "forbidden 5:0@1 forbidden 3:0@1");
+}
+
+TEST_CASE("waits for patterns go on alike if they are saved and restored after every input") {
+    Watch unbroken;
+    Watch used;
+    auto fresh = std::make_unique<Watch>();
+    std::mt19937 dice{4};
+    const auto below = [&](unsigned bound) { return static_cast<int>(dice() % bound); };
+    std::size_t compared = 0;
+    for (int turn = 0; turn < 400; ++turn) {
+        const auto push = [&](const auto& event) {
+            for (Watch* each : {&unbroken, &used, fresh.get()}) {
+                each->detector.on_error([](const error& problem) { CHECK(problem.kind() == error_kind::refused); });
+                each->detector.push(event);
+            }
+        };
+        const timestamp now = at(0) + turn * 260ms;
+        const int what = below(20);
+        if (what < 5) push(Task{now, below(4), static_cast<Wants>(below(4)), below(6)});
+        if (what == 5) below(2) == 0 ? push(C{now, below(4)}) : push(Halt{now, below(3)});
+        if (what > 5) what < 14 ? push(A{now, below(4), below(3)}) : push(B{now, below(4), below(3)});
+        const std::string expected = unbroken.log.take();
+        compared += expected.size();
+        REQUIRE(used.log.take() == expected);
+        REQUIRE(fresh->log.take() == expected);
+
+        const durable::snapshot saved = durable::save(fresh->detector);
+        durable::restore((fresh = std::make_unique<Watch>())->detector, saved);
+        durable::restore(used.detector, saved);
+    }
+    CHECK(compared > 300);
 }
 
 struct Named {

@@ -2,10 +2,13 @@
 #include <vigil/levels.hpp>
 #include <vigil/scenario.hpp>
 
+#include <memory>
 #include <optional>
+#include <random>
 #include <vector>
 
 #include "allocations.hpp"
+#include "snapshots.hpp"
 #include "support.hpp"
 
 namespace {
@@ -54,7 +57,7 @@ struct Fence {
 
 struct Watch {
     lines log;
-    vigil::any_engine<Fix, entered<Fix>, left<Fix>, vigil::instance_command<Fence>> detector;
+    vigil::durable::any_engine<Fix, entered<Fix>, left<Fix>, vigil::instance_command<Fence>> detector;
 
     explicit Watch(double margin, std::optional<std::chrono::seconds> silence = {}) {
         const auto part = crossings("port", fix.where(fix[ship] >= 0), where, port()).margin(margin).per(ship);
@@ -194,6 +197,7 @@ TEST_CASE("in a scenario, crossings leave their stack if exposed, and an edit ke
     watch.detector.add(fence);
     watch.detector[fence].create("one", {"basin"});
     watch.detector.push(north(1, 1, 50));
+    vigil::durable::restore(watch.detector, vigil::durable::save(watch.detector));
     watch.detector[fence].edit("one", {"dock"});
     watch.detector.push(std::vector{north(2, 1, 50), north(3, 1, 500)});
     CHECK(watch.log == lines{"1s 1 in 0", "1s 1 in 1", "2s 1 in 0", "3s 1 out 0"});
@@ -203,4 +207,44 @@ TEST_CASE("in a scenario, crossings leave their stack if exposed, and an edit ke
     watch.detector[fence].edit("one", {"dock", 1, true});
     watch.detector.advance_to(timestamp{1h});
     CHECK(watch.log == lines{"70s 1 out 1"});
+}
+
+TEST_CASE("crossings that are saved and restored after every position are those of an unbroken run") {
+    for (const auto silence : {std::optional<std::chrono::seconds>{}, std::optional{5s}}) {
+        Watch unbroken{20, silence};
+        Watch used{20, silence};
+        auto fresh = std::make_unique<Watch>(20, silence);
+        std::mt19937 dice{5};
+        for (int turn = 0; turn < 100; ++turn) {
+            const double metres = std::array{50, 110, 500, 1010, 2000}.at(dice() % 5);
+            const Fix next = north(turn / 2, static_cast<int>(dice() % 6), metres);
+            for (Watch* each : {&unbroken, &used, fresh.get()}) each->detector.push(next);
+            REQUIRE(std::exchange(used.log, {}) == unbroken.log);
+            REQUIRE(fresh->log == std::exchange(unbroken.log, {}));
+            const vigil::durable::snapshot saved = vigil::durable::save(fresh->detector);
+            vigil::durable::restore((fresh = std::make_unique<Watch>(20, silence))->detector, saved);
+            vigil::durable::restore(used.detector, saved);
+        }
+        CHECK(fresh->detector.live_keys() == unbroken.detector.live_keys());
+    }
+}
+
+TEST_CASE("a restore keeps the zones that are unchanged and tells of the others, and a refused one keeps all") {
+    Watch watch{0};
+    watch.detector.push(north(1, 1, 50));
+    Watch other{0, 60s};
+    other.detector.push(north(9, 2, 500));
+    snapshots::restore_in_vain(watch.detector, other.detector);
+    watch.detector.push(north(2, 1, 50));
+    CHECK(watch.log == lines{"1s 1 in 0", "1s 1 in 1"});
+
+    const zone_map redrawn{circle("dock", quay, 100), circle("roads", quay, 1000)};
+    other.detector.replace(crossings("port", fix.where(fix[ship] >= 0), where, redrawn).per(ship).leave_after(60s));
+    other.log.clear();
+    vigil::durable::restore(other.detector, vigil::durable::save(watch.detector),
+                            {.notify = [&](const std::string& notice) { other.log.push_back(notice); }});
+    other.detector.advance_to(timestamp{1h});
+    CHECK(other.log == lines{R"(some state of "port" in the snapshot is dropped: who was in zone 0, "basin", which )"
+                             "the map no longer has",
+                             "62s 1 out 1"});
 }

@@ -8,6 +8,7 @@
 #include <thread>
 #include <vigil/history.hpp>
 
+#include "engine/muting.hpp"
 #include "subscription/events.hpp"
 
 using namespace shop;
@@ -111,6 +112,14 @@ void check_the_morning(const Store& log) {
 }
 
 }  // namespace
+
+TEST_CASE_FIXTURE(Folder, "old inputs that warm a rule up are not kept again") {
+    const Store log{file};
+    engine detector{support::muting{}, history::keep_events(log), acked().with_action(history::keep_in(log))};
+    detector.push(full);
+    detector.push(std::vector<Ack>(2, Ack{{at(2), 7}}));
+    CHECK(log.find(everything()).empty());
+}
 
 TEST_CASE_FIXTURE(Folder, "events and matches are found by type, time, content and correlation") {
     const Store log{file, by_order};

@@ -7,20 +7,8 @@
 #include <vigil/scenario.hpp>
 #include <vigil/testing.hpp>
 
-#include "engine/support.hpp"
+#include "engine/described.hpp"
 #include "snapshots.hpp"
-
-namespace support {
-
-BOOST_DESCRIBE_STRUCT(A, (), (time, key, v))
-BOOST_DESCRIBE_STRUCT(B, (), (time, key, v))
-
-template <char Letter>
-std::string recorded_name(record::format_for<Event<Letter>>) {
-    return {Letter};
-}
-
-}  // namespace support
 
 using namespace support;
 

@@ -1,2 +1,3 @@
-vigil_add_test(subscription ../allocations.cpp filters.cpp leases.cpp mailboxes.cpp matches.cpp LINK vigil::testing)
+vigil_add_test(subscription ../allocations.cpp filters.cpp leases.cpp mailboxes.cpp matches.cpp restoring.cpp
+    LINK vigil::durable vigil::testing)
 vigil_compile_as_one(test_subscription)

@@ -1,7 +1,6 @@
-#include <vigil/scenario.hpp>
 #include <vigil/testing/alerts_of.hpp>
 
-#include "support.hpp"
+#include "watch.hpp"
 
 using namespace shop;
 
@@ -81,17 +80,6 @@ TEST_CASE_FIXTURE(Desk, "a callback may pull the very match that it is being sho
     acknowledge(7);
     CHECK(heard == "1 2 7");
 }
-
-namespace {
-
-const auto watch = scenario<Watch>("watch", [](const Watch& p) {
-                       if (p.above == 13) throw std::runtime_error{"unlucky"};
-                       return rule("dear", order.where(order[field<&Order::price>] > p.above))
-                           .per(field<&Order::id>)
-                           .with_action(publish_to(hub));
-                   }).require(param<&Watch::above> >= 0);
-
-}  // namespace
 
 TEST_CASE_FIXTURE(Desk, "a subscriber gets an instance of a scenario for as long as its lease") {
     const auto absent = [&] { desk.subscribe(instance_of(watch), 1s, noting()); };

@@ -66,6 +66,7 @@ private:
 
     template <class Event>
     void push(Event&& event) const {
+        core_->note_change_by_hand();
         core_->post(std::forward<Event>(event));
         core_->conclude();
     }

@@ -1,7 +1,9 @@
 // The two ways to run the rule of a wait: on an attempt that the agent holds, or in a detector with its indexes.
 #pragma once
 
+#include <string>
 #include <utility>
+#include <vigil/agent/saved_states.hpp>
 #include <vigil/agent/wait_rule.hpp>
 #include <vigil/engine/detector.hpp>
 #include <vigil/engine/standing.hpp>
@@ -91,6 +93,9 @@ public:
         }
     }
 
+    std::string shape(auto& archive) const { return archive.shape_of(running_.rule); }
+    void persist_lists(auto& archive, engine_core&) { archive.greatest(arrivals_); }
+
 private:
     running_rule<rule_type> running_;
     arrival_number arrivals_ = 0;
@@ -116,6 +121,9 @@ public:
         detector_.on_event(wait_ends<id>{&agent}, core);
     }
 
+    std::string shape(auto& archive) const { return detector_.shape(archive) + " +indexed"; }
+    void persist_lists(auto& archive, engine_core& core) { detector_.persist_lists(archive, core); }
+
 private:
     detector<woken<Rule, Waker>> detector_;
 };
@@ -131,6 +139,8 @@ struct pattern_wait {
 
     pattern_wait(const auto&...) {}
     static void with_detector(const auto&) {}
+    static std::string shape(auto&) { return shape_of_wait(std::type_identity<Wait>{}); }
+    static void persist_lists(auto&, engine_core&) {}
 };
 
 template <class Rule, class Waker>

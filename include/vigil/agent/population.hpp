@@ -81,6 +81,14 @@ public:
 
     VIGIL_INLINE void forget(agent& ended) { agents_.erase(ended); }
 
+    void clear() {
+        std::vector<agent*> all;
+        agents_.for_each([&](agent& each) { all.push_back(&each); });
+        for (agent* const each : all) end(*each), forget(*each);
+        deadlines_.start_over();
+        timeouts_.start_over();
+    }
+
     timestamp next_due() const { return sooner(deadlines_.next_due(), timeouts_.next_due()); }
 
     // Oldest first.

@@ -110,7 +110,51 @@ public:
         return claims_.template is_alone_in<Event>();
     }
 
+    void persist(auto& archive, engine_core& core) {
+        const std::string shape =
+            fmt::format("agent({}).per({})", stable_name<data>(), archive.shape_of(typename plan_type::id_field{}));
+        archive.part(name(), shape, [&] {
+            if (archive.restoring()) {
+                agents_.clear();
+                running_.traces.start_over(core);
+            }
+            persist_machine(archive);
+            persist_agents(archive, steps_.persist_waits(archive, core), core);
+        });
+    }
+
 private:
+    // Its members are settings, unless it says otherwise.
+    void persist_machine(auto& archive) {
+        if constexpr (requires { running_.machine.persist(archive); }) {
+            archive.common(running_.machine);
+        } else {
+            archive.skip_list();
+        }
+    }
+
+    void persist_agents(auto& archive, const saved_states& listed, engine_core& core) {
+        static_assert(for_type<data, std::is_default_constructible_v<data>>,
+                      "an agent's data must have a default constructor to be restored: give it one.");
+        const auto each_row = [&](const auto& put) {
+            agents_.for_each([&](const agent& one) { put({}, agents_.id_of(one), to_save(one)); });
+        };
+        const auto add = [&](coded<id> its) -> agent& {
+            agent& found = agents_.find(its);
+            archive.require(!found.life, "each agent once");
+            return agents_.add(found, its, data{});
+        };
+        const auto describe = [&](agent& one) {
+            archive.by_name(one.life->data);
+            archive(one.life->deadline, one.life->timeout, one.life->overdue);
+            if (archive.restoring())
+                running_.template tell<milestone::started>(agents_.id_of(one), core,
+                                                           [&] { return printed(one.life->data); });
+            steps_.persist_stage(archive, one, listed, core);
+        };
+        archive.template rows<id>(each_row, add, describe, true);
+    }
+
     // If reading the id throws, that is an error, and the kind does not see the event.
     VIGIL_INLINE void with_id(const auto& event, engine_core& core, const auto& use) {
         core.guard(name(), [&]() VIGIL_INLINED { use(coded<id>{ids_.of(event)}); });

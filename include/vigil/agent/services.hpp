@@ -45,6 +45,12 @@ decltype(auto) invoke_or_emit(callback<Function>& function, [[maybe_unused]] eng
     }
 }
 
+// While old inputs warm a rule up, no request may reach the outside world a second time.
+template <class Function>
+bool is_muted(const engine_core& core) {
+    return !is_kind<Function, emitter> && core.muted;
+}
+
 template <class Request>
 struct serves {};
 
@@ -67,9 +73,10 @@ struct service<Function, types<Request>> : serves<Request> {
     // NOLINTNEXTLINE(performance-unnecessary-value-param): a service may take its request by value
     std::optional<reply_type> ask(Request request, engine_core& core, const auto&...) {
         if constexpr (std::is_void_v<returned>) {
-            invoke_or_emit(function, core, std::move(request));
+            if (!is_muted<Function>(core)) invoke_or_emit(function, core, std::move(request));
             return reply_type{};
         } else {
+            if (is_muted<Function>(core)) return std::nullopt;
             return std::optional<reply_type>{std::in_place, invoke_or_emit(function, core, std::move(request))};
         }
     }
@@ -94,6 +101,7 @@ struct service<Function, types<Request, ticket<Id, Reply>>> : serves<Request> {
                              std::int64_t number) {
         static_assert(std::is_same_v<Agent, Id>,
                       "a service's ticket<Id, Reply> needs the type of the agent's id as Id.");
+        if (is_muted<Function>(core)) return std::nullopt;
         if constexpr (std::is_void_v<returned>) {
             invoke_or_emit(function, core, std::move(request), ticket<Id, Reply>{agent, kind, number});
             return std::nullopt;
@@ -182,6 +190,13 @@ struct gathering {
     std::int64_t first = 0;
     std::uint64_t awaited = 0;
     tuple<std::optional<typename Routes::received>...> replies;
+
+    void persist(auto& archive) {
+        archive(first, awaited);
+        hana::for_each(replies, [&](auto& each) {
+            if (archive.count(each ? 1 : 0) != 0) archive.by_name(each ? *each : each.emplace());
+        });
+    }
 };
 
 }  // namespace vigil::detail::agents

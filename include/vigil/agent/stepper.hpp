@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -123,6 +124,8 @@ public:
     template <class State>
     void on_matched(const auto& found, engine_core& core) {
         agent& one = agents_.find({found.key()});
+        if (!waits_in<State>(one)) [[unlikely]]
+            return;  // only a snapshot that contradicts itself has such an attempt
         decide_.resume(one, state_in<State>(one), core, found);
         note_moved(one);
     }
@@ -130,7 +133,7 @@ public:
     template <class State, class Failure>
     void on_unmatched(const Failure& attempt, engine_core& core) {
         agent& one = agents_.find({attempt.key()});
-        if (!one.life->waiting) return;  // its deadline has called the wait off
+        if (!waits_in<State>(one)) return;  // its deadline has called the wait off
         const cause why = one.life->timeout <= core.now ? cause::timed_out : attempt.cause();
         const Failure shown{attempt.bound(), attempt.host(), why, attempt.waiting_for()};
         decide_.go_without(one, state_in<State>(one), shown, core);
@@ -139,7 +142,68 @@ public:
 
     void reserve(std::size_t agents) { moved_.reserve(agents); }
 
+    // Three lists: the numbering of requests, the states, and what their patterns hold.
+    saved_states persist_waits(auto& archive, engine_core& core) {
+        services_.persist(archive);
+        saved_states listed;
+        (listed.add(stable_name<States>(), wait_of<States>().shape(archive)), ...);
+        listed.persist(archive);
+        const auto persist_wait = [&](std::size_t place) {
+            with_state(place, [&]<class State> { wait_of<State>().persist_lists(archive, core); });
+        };
+        const auto describe = [&](std::size_t place) {
+            persist_wait(listed.persist_one(archive, place, [&](const std::string& change) {
+                archive.note_dropped("the views of " + change);
+                archive.skip_rest();
+            }));
+        };
+        const auto save = [&] {
+            for_each_type<types<States...>>([&]<class State> {
+                if constexpr (is_watch<entry<State>>)
+                    archive.row({}, [&] { describe(index_in<types<States...>, State>); });
+            });
+        };
+        for (std::size_t place = 0; archive.restoring() && place < sizeof...(States); ++place)
+            archive.as_unsaved([&] { persist_wait(place); });
+        archive.list(true, save, [&] { describe(0); });
+        return listed;
+    }
+
+    // Between inputs every agent waits.
+    void persist_stage(auto& archive, agent& one, const saved_states& listed, engine_core& core) {
+        const auto refuse = [&](const std::string& change) {
+            archive.cannot_save(fmt::format("agent {} is in {}", printed(id_of(one)), change));
+        };
+        with_state(listed.persist_one(archive, one.life->stage.index(), refuse), [&]<class State> {
+            archive.require(any_wait<entry<State>>, "a state that waits");
+            if constexpr (any_wait<entry<State>>) {
+                static_assert(for_type<State, std::is_default_constructible_v<State>>,
+                              "a state that waits must have a default constructor to be restored: give it one.");
+                if (archive.restoring()) one.life->stage.template emplace<stage_of<State>>();
+                auto& at = *std::get_if<stage_of<State>>(&one.life->stage);
+                archive.by_name(at.state);
+                archive.draw_on(running_.space.pool);
+                archive(at.progress);
+                if (!archive.restoring()) return;
+                one.life->waiting = true;
+                set_timer(one, at, core);
+                running_.template tell<milestone::entered>(id_of(one), core, short_name<State>);
+            }
+        });
+    }
+
 private:
+    // Does nothing if the place is past the last.
+    static void with_state(std::size_t place, const auto& use) {
+        std::size_t each = 0;
+        ((each++ == place ? use.template operator()<States>() : void()), ...);
+    }
+
+    template <class State>
+    static bool waits_in(const agent& one) {
+        return is_waiting(one) && std::holds_alternative<stage_of<State>>(one.life->stage);
+    }
+
     static const id& id_of(const agent& one) { return population_of<plan_type>::id_of(one); }
 
     template <class State>
@@ -212,6 +276,7 @@ private:
             resume_after_call(one, at, core);
         } else if constexpr (is_watch<entry<State>>) {
             end_pattern(one, at, core);  // its attempt fails, and on_unmatched can show what that had bound
+            if (is_waiting(one)) decide_.go_without(one, at.state, agent_cause::timed_out, core);  // it had none
         } else if constexpr (any_wait<entry<State>>) {
             decide_.go_without(one, at.state, agent_cause::timed_out, core);
         }

@@ -31,6 +31,9 @@ public:
 
     void on_join(engine_core& core) { numbers_ = &core.listed.shared<request_counter>(running_.space.name); }
 
+    // The checksum too, so that its tickets still work if the kind has been renamed.
+    void persist(auto& archive) { archive.common(running_.checksum, numbers_->next); }
+
     template <class Call>
     VIGIL_INLINE void ask_all(auto& requests, const id& agent, Call& call, engine_core& core) {
         call.first = numbers_->take(Call::size, core.now);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <utility>
 #include <vigil/agent/waits.hpp>
 #include <vigil/engine/plan.hpp>
@@ -25,6 +26,12 @@ template <class Id>
 struct wait_ends {
     const Id* agent;
 };
+
+// What the shape of the rule calls it. `Format` is record::format_for.
+template <template <class> class Format, class Id>
+std::string recorded_name(Format<wait_ends<Id>>) {
+    return "wait_ends";
+}
 
 template <class Id, class Data, class State>
 struct wait_begins : wait_ends<Id> {

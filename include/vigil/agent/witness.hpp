@@ -38,6 +38,7 @@ template <std::size_t I, class Option>
 struct witness {
     explicit witness(const Option&) {}
     static void hear(const auto&, engine_core&) {}
+    static void start_over(engine_core&) {}
 };
 
 template <std::size_t I, class Rule>
@@ -46,6 +47,7 @@ struct witness<I, witness_option<Rule>> {
 
     explicit witness(const witness_option<Rule>& given) : listener(given.rule) {}
     void hear(const auto& make_news, engine_core& core) { listener.on_event(make_news(), core); }
+    void start_over(engine_core& core) { listener.end_all(core); }
 };
 
 // One for each trace that is kept of the kind, and so mostly none.
@@ -58,6 +60,8 @@ struct witness_set<std::index_sequence<Is...>, Options...> : witness<Is, Options
     VIGIL_INLINE void tell(const auto& make_news, engine_core& core) {
         (witness<Is, Options>::hear(make_news, core), ...);
     }
+
+    void start_over(engine_core& core) { (witness<Is, Options>::start_over(core), ...); }
 };
 
 template <class... Options>

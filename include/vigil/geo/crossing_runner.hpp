@@ -2,10 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 #include <vigil/condition/analysis.hpp>
@@ -78,12 +80,8 @@ public:
     void retune(auto part, engine_core& core) {
         const crossing_settings old = std::exchange(settings_, std::move(part.settings));
         step_ = std::move(part.step);
-        const auto is_gone = [&](std::uint32_t held) {
-            return held >= settings_.zones.size() || settings_.zones[held].name() != old.zones[held].name();
-        };
-        std::vector<row*> rows;
-        objects_.for_each([&](row& present) { rows.push_back(&present); });
-        for (row* const present : rows) {
+        const auto is_gone = [&](std::uint32_t held) { return !has_zone(held, old.zones[held].name()); };
+        for (row* const present : all_rows()) {
             if (!settings_.silence) delist(*present);
             if (settings_.silence && !old.silence) by_age_.push_back(*present);
             if (settings_.silence != old.silence) present->seen = core.now;
@@ -91,6 +89,44 @@ public:
             if (present->zones.empty()) forget(*present);
         }
         core.wake_by(next_due());
+    }
+
+    void persist(auto& archive, engine_core& core) {
+        archive.part(name(), shape(archive), [&] { persist_lists(archive, core); });
+    }
+
+    static std::string shape(auto& archive) {
+        std::string fields;
+        for_each_type<Fields>(
+            [&]<class Field> { (fields += fields.empty() ? "" : ", ") += archive.shape_of(Field{}); });
+        return fmt::format("crossings({}).per({})", archive.template name_of<fix>(), fields);
+    }
+
+    // Other zones, or another span of silence, are taken as an edit takes them.
+    void persist_lists(auto& archive, engine_core& core) {
+        if (archive.restoring()) {
+            for (row* const present : all_rows()) forget(*present);
+        }
+        const auto silence = settings_.silence ? settings_.silence->length : std::chrono::nanoseconds{};
+        auto saved_silence = silence;
+        archive.common(saved_silence);
+        const auto each_row = [&](const auto& put) {
+            for (row* const each : all_rows()) put(seniority_at(each->seen), objects_.key_of(*each), *each);
+        };
+        const auto add = [&](coded<key> owner) -> row& {
+            archive.require(objects_.is_vacant(objects_.find(owner)), "each object once");
+            row& added = objects_.insert(owner);
+            if (settings_.silence) by_age_.push_back(added);
+            added.last.emplace();
+            return added;
+        };
+        archive.template rows<key>(each_row, add, [&](row& present) {
+            archive(present.seen);
+            archive.event(*present.last);
+            persist_zones(archive, present);
+            if (saved_silence != silence) present.seen = core.now;
+            if (present.zones.empty()) forget(present);
+        });
     }
 
     void reserve(std::size_t, std::size_t keys) {
@@ -108,6 +144,36 @@ public:
 
 private:
     row& oldest() const { return static_cast<row&>(by_age_.front()); }
+
+    // Oldest first, if they have an order.
+    std::vector<row*> all_rows() const {
+        std::vector<row*> rows;
+        by_age_.for_each([&](list_hook& present) { rows.push_back(&static_cast<row&>(present)); });
+        if (rows.empty()) objects_.for_each([&](row& present) { rows.push_back(&present); });
+        return rows;
+    }
+
+    bool has_zone(std::uint32_t id, std::string_view called) const {
+        return id < settings_.zones.size() && settings_.zones[id].name() == called;
+    }
+
+    void persist_zones(auto& archive, row& present) {
+        const std::size_t count = archive.count(present.zones.size());
+        for (std::uint32_t i = 0; i < count; ++i) {
+            std::uint32_t id = archive.restoring() ? 0 : present.zones[i];
+            archive(id);
+            const std::string_view called =
+                archive.text(archive.restoring() ? std::string_view{} : settings_.zones[id].name());
+            if (!archive.restoring()) continue;
+            archive.require(present.zones.empty() || present.zones.back() < id, "zones in order");
+            if (has_zone(id, called)) {
+                present.zones.append(space_.pool, id);
+            } else {
+                archive.note_dropped(
+                    fmt::format("who was in zone {}, \"{}\", which the map no longer has", id, called));
+            }
+        }
+    }
 
     VIGIL_INLINE void move(const fix& event, geo::position where, engine_core& core) {
         const auto& object = keying_.of(event);

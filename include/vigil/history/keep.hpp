@@ -28,10 +28,11 @@ struct [[nodiscard]] event_keeper {
 
         const std::string& name() const { return part_.name; }
         void silence() { silenced_ = true; }
+        static void persist(auto&, engine_core&) {}  // what it has kept is in the store
 
         template <class Event>
         void on_event(const Event& event, engine_core& core) {
-            if (silenced_) return;
+            if (silenced_ || core.muted) return;
             if (const auto trouble =
                     part_.log.archive().add_event(core.now, Store::template type_number<Event>(), &event))
                 core.fail(error_kind::storage, {}, *trouble);
@@ -56,6 +57,7 @@ struct keep_action : vigil::detail::action_base {
 
     template <class Match>
     void on_match(const Match& match, engine_core& core) {
+        if (core.muted) return;
         facts.take_from(match);
         std::array<step_events, vigil::detail::size_of<typename Match::bindings>> steps;
         std::size_t next = 0;

@@ -62,6 +62,16 @@ public:
         return found;
     }
 
+    // For one that owns an event. `listed` knows the types by name.
+    void persist(auto& archive, const auto& listed) {
+        const std::size_t type = listed.persist(archive, own_.index() - 1);
+        archive.require(type < sizeof...(Events), "a notice of a type that the broker still lists");
+        for_each_type<types<Events...>>([&]<class Event> {
+            if (type != index_in<types<Events...>, Event>) return;
+            archive.event(archive.restoring() ? own_.template emplace<Event>() : std::get<Event>(own_));
+        });
+    }
+
 private:
     template <class Event>
     VIGIL_INLINE const Event* exactly() const {

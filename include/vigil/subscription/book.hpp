@@ -14,6 +14,7 @@
 #include <vector>
 #include <vigil/core/engine_core.hpp>
 #include <vigil/engine/timer_queue.hpp>
+#include <vigil/scenario/command.hpp>
 #include <vigil/subscription/filter_index.hpp>
 #include <vigil/subscription/interest.hpp>
 #include <vigil/subscription/lease.hpp>
@@ -37,7 +38,7 @@ struct filing : filter_index::entry {
 struct leased_instance {
     std::string name;
     std::string scenario;
-    void (*ask_to_remove)(const leased_instance&, engine_core&);
+    instance_remover ask_to_remove = nullptr;
     std::vector<rank_criterion> ranking;  // it can be checked only once the instance's rules exist
     bool has_started = false;
     std::weak_ptr<const subscription_id> rules{};  // their actions hold it, so it lapses if the host removes them
@@ -54,11 +55,18 @@ struct subscription : timer_hook {
 
     subscription_state state = subscription_state::active;
     bool owes_last_notice = false;
+    bool awaits_callback = false;  // since a restore, and has a mailbox meanwhile
     std::forward_list<filing> more_filings;
     std::unique_ptr<const selection> wanted;
     std::optional<std::chrono::nanoseconds> unstarted_span;
     boxed<std::string> reason;
     std::unique_ptr<leased_instance> instance;
+
+    void give_callback(decltype(callback) given) {
+        callback = std::move(given);
+        box = nullptr;
+        awaits_callback = false;
+    }
 };
 
 // A source, and the subscriptions to it.
@@ -154,6 +162,17 @@ public:
         std::ranges::sort(found, {}, &recipient::id);
         return found;
     }
+
+    // The active ones oldest first, and then the others as they are to be forgotten.
+    std::vector<subscription*> all() const {
+        std::vector<subscription*> found;
+        for (const recipient& each : all_active()) found.push_back(each.to);
+        over_.for_each([&](list_hook& each) { found.push_back(&static_cast<subscription&>(each)); });
+        return found;
+    }
+
+    // For an empty book, when time may have been set back.
+    void start_over() { timers_.start_over(); }
 
     std::size_t bytes() const {
         std::size_t total = table_.bytes();

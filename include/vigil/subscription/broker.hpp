@@ -24,6 +24,7 @@ struct [[nodiscard]] broker {
     std::string name;
     std::chrono::nanoseconds memory = std::chrono::hours{1};
     std::vector<std::function<void(handle)>> starters;
+    std::vector<std::function<void(handle)>> restorers;
 
     explicit broker(std::string called = "broker") : name(std::move(called)) {}
 
@@ -31,6 +32,13 @@ struct [[nodiscard]] broker {
     broker on_start(std::function<void(handle)> function) const {
         broker changed = *this;
         changed.starters.push_back(std::move(function));
+        return changed;
+    }
+
+    // Calls function(handle) before the first input after a restore that has left subscriptions without callbacks.
+    broker on_restore(std::function<void(handle)> function) const {
+        broker changed = *this;
+        changed.restorers.push_back(std::move(function));
         return changed;
     }
 
@@ -61,8 +69,7 @@ struct publish_action : action_base {
     void on_join(const Rule& rule, engine_core& core) {
         board = &core.listed.shared<noticeboard<Events...>>(broker);
         how.number = board->number_of(rule.name, steps_of<types<Events...>, typename Rule::pattern_type::binds>());
-        if (core.instance != nullptr && board->runner != nullptr)
-            how.owner = board->runner->owner_of_instance(*core.instance);
+        if (core.instance != nullptr && board->runner != nullptr) how.owner = board->runner->owner_of_instance(core);
     }
 
     void on_match(const auto& match, engine_core& core) {

@@ -61,6 +61,12 @@ struct filter_value {
 
     template <detail::wrapper T>
     filter_value(const T& value) : filter_value(detail::unwrapped(value)) {}
+
+    // Only an enum's type matters.
+    bool same_as(const filter_value& other) const {
+        return kind == other.kind && ordinal == other.ordinal && text == other.text &&
+               (kind != detail::pubsub::field_kind::enumeration || type == other.type);
+    }
 };
 
 // Comparisons joined by && and ||. One with none lets everything pass.
@@ -70,6 +76,10 @@ public:
         std::string field;
         detail::pubsub::relation how;
         filter_value value;
+
+        bool operator==(const comparison& other) const {
+            return field == other.field && how == other.how && value.same_as(other.value);
+        }
     };
     using alternative = std::vector<comparison>;
 
@@ -106,6 +116,8 @@ public:
         }
         return *this;
     }
+
+    bool operator==(const filter&) const = default;
 
     friend filter operator||(filter a, filter b) { return std::move(a |= std::move(b)); }
     friend filter operator&&(filter a, filter b) { return std::move(a &= std::move(b)); }

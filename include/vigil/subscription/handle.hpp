@@ -54,7 +54,8 @@ public:
         return {
             found->state,          found->due != detail::dawn ? detail::if_ever(found->due) : std::nullopt,
             found->notices,        box ? box->lost() : 0,
-            box ? box->size() : 0, found->instance && !found->instance->rules.expired() ? found->instance->name : ""};
+            box ? box->size() : 0, found->instance && !found->instance->rules.expired() ? found->instance->name : "",
+            found->awaits_callback};
     }
 
     // The new lease replaces the old. Throws `error` if the subscription is over.
@@ -62,6 +63,7 @@ public:
         subscription& found = known(id);
         if (found.state != subscription_state::active) refuse(id, "is over, so it cannot be renewed: subscribe again");
         check(given);
+        core_->note_change_by_hand();
         runner_->renew(found, given, *core_);
     }
 
@@ -96,9 +98,23 @@ public:
         return ids;
     }
 
+    // Those that were restored without their callbacks, oldest first. They hold their notices meanwhile.
+    std::vector<subscription_id> unattached() const { return runner_->unattached(core_->now); }
+
+    // Gives one of those a callback, which is called at once with what has waited. Throws `error` for any other.
+    template <class Function>
+    void attach(subscription_id id, Function function) const {
+        subscription& found = known(id);
+        if (!found.awaits_callback) refuse(id, "is not waiting for a callback: attach only those in unattached()");
+        runner_->attach(found, erased(std::move(function)), *core_);
+        conclude();
+    }
+
     // The best notice that waits, if any does. Throws `error` if the subscription is unknown or has no mailbox.
     [[nodiscard]] std::optional<notice> pull(subscription_id id) const {
-        return runner_->pull(with_mailbox(id), core_->now);
+        std::optional<notice> pulled = runner_->pull(with_mailbox(id), core_->now);
+        if (pulled) core_->note_change_by_hand();
+        return pulled;
     }
 
     [[nodiscard]] std::vector<notice> pull(subscription_id id, std::size_t most) const {
@@ -110,11 +126,13 @@ public:
             if (!next) break;
             pulled.push_back(std::move(*next));
         }
+        if (!pulled.empty()) core_->note_change_by_hand();
         return pulled;
     }
 
 private:
     void conclude() const {
+        core_->note_change_by_hand();
         runner_->settle(*core_);
         core_->conclude();
     }
@@ -155,19 +173,24 @@ private:
 
     template <class Function>
     subscription& open(detail::pubsub::selection chosen, const lease& given, Function function) const {
+        check(given);
+        auto callback = erased(std::move(function));
+        subscription& added = runner_->open(std::move(chosen), given, *core_);
+        added.callback = std::move(callback);
+        return added;
+    }
+
+    template <class Function>
+    static decltype(subscription::callback) erased(Function function) {
         static_assert(
             detail::takes<Function, notice>,
             "subscribe needs a mailbox{}, or a callable that takes the notice: write [](const auto& n) { ... }.");
-        check(given);
         if constexpr (std::is_pointer_v<Function> || detail::is_kind<Function, std::function>) {
             if (!function) detail::pubsub::refuse("a subscription's callback cannot be empty");
         }
-        subscription& added = runner_->open(std::move(chosen), given, *core_);
-        added.callback = [held = detail::callback{std::move(function)}](const void* told,
-                                                                        detail::engine_core& core) mutable {
+        return [held = detail::callback{std::move(function)}](const void* told, detail::engine_core& core) mutable {
             held.call(core, *static_cast<const notice*>(told));
         };
-        return added;
     }
 
     // If anything throws, the caller never learns the number, so the subscription must not stay.

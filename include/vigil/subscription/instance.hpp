@@ -31,11 +31,7 @@ struct [[nodiscard]] instance_interest {
     detail::pubsub::leased_instance ask_to_create(std::string name, std::vector<rank_criterion> ranking,
                                                   detail::engine_core& core) const {
         core.post(command{core.now, instance_action::create, name, parameters, scenario});
-        return {std::move(name), scenario, &ask_to_remove, std::move(ranking)};
-    }
-
-    static void ask_to_remove(const detail::pubsub::leased_instance& own, detail::engine_core& core) {
-        core.post(command{core.now, instance_action::remove, own.name, {}, own.scenario});
+        return {std::move(name), scenario, &detail::ask_to_remove<typename Scenario::parameters>, std::move(ranking)};
     }
 };
 

@@ -14,6 +14,8 @@
 namespace vigil {
 namespace detail::pubsub {
 
+inline constexpr std::ptrdiff_t most_topic_levels = 64;
+
 struct selection {
     bool events = false;
     bool matches = false;
@@ -22,10 +24,20 @@ struct selection {
     filter content{};
     std::vector<bool> types{};  // if the type was given as one, which of the listed types derive from it
 
+    bool operator==(const selection&) const = default;
+
     // Sources are numbered with the listed types first.
     bool covers(const source& from, std::size_t number) const {
         if (!(from.is_rule ? matches : events) || (!topic.empty() && !from.has_topic)) return false;
         return types.empty() ? name.empty() || from.is_called(name) : types[number];
+    }
+
+    std::vector<const source*> covered_among(std::span<const source* const> sources) const {
+        std::vector<const source*> covered;
+        for (std::size_t number = 0; number < sources.size(); ++number) {
+            if (covers(*sources[number], number)) covered.push_back(sources[number]);
+        }
+        return covered;
     }
 
     // A level that is * needs only to be there.
@@ -43,10 +55,7 @@ struct selection {
     // Facts that every match has stand for one.
     template <class Facts>
     std::vector<const source*> check(std::span<const source* const> sources) const {
-        std::vector<const source*> covered;
-        for (std::size_t number = 0; number < sources.size(); ++number) {
-            if (covers(*sources[number], number)) covered.push_back(sources[number]);
-        }
+        std::vector<const source*> covered = covered_among(sources);
         static const source any_rule{"any match", schema_of<Facts>(), {}};
         if (matches && name.empty() && std::ranges::none_of(covered, &source::is_rule)) covered.push_back(&any_rule);
         if (covered.empty()) refuse_name(sources);
@@ -68,10 +77,10 @@ private:
 };
 
 inline std::string checked_topic(std::string topic) {
-    constexpr std::ptrdiff_t most_levels = 64;
     if (topic.empty() || topic.front() == '/' || topic.back() == '/' || topic.find("//") != std::string::npos)
         refuse(fmt::format("the topic \"{}\" has an empty level: write it as services/quotes", topic));
-    if (std::ranges::count(topic, '/') >= most_levels) refuse(fmt::format("a topic may have {} levels", most_levels));
+    if (std::ranges::count(topic, '/') >= most_topic_levels)
+        refuse(fmt::format("a topic may have {} levels", most_topic_levels));
     return topic;
 }
 

@@ -36,8 +36,9 @@ struct subscription_status {
     std::optional<timestamp> until{};  // when it expires or was over; nothing if for ever, or the engine has no time
     std::uint64_t notices = 0;         // events and matches that it has had, the lost among them
     std::uint64_t lost = 0;
-    std::size_t waiting = 0;  // events and matches in its mailbox
-    std::string instance{};   // of a scenario, if it has one
+    std::size_t waiting = 0;       // events and matches in its mailbox
+    std::string instance{};        // of a scenario, if it has one
+    bool awaits_callback = false;  // it was restored without its callback, and holds its notices until attach()
 
     bool active() const { return state == subscription_state::active; }
 };

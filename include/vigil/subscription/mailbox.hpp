@@ -27,10 +27,11 @@ struct mailbox {
 
 namespace detail::pubsub {
 
+inline constexpr std::size_t largest_mailbox = 1'000'000'000;
+
 inline void check_limits(const mailbox& wanted) {
-    constexpr std::size_t largest = 1'000'000'000;
-    if (wanted.capacity == 0 || wanted.capacity > largest)
-        refuse(fmt::format("a mailbox holds from 1 to {} notices, not {}", largest, wanted.capacity));
+    if (wanted.capacity == 0 || wanted.capacity > largest_mailbox)
+        refuse(fmt::format("a mailbox holds from 1 to {} notices, not {}", largest_mailbox, wanted.capacity));
     if (wanted.ranking.size() > most_criteria) refuse(fmt::format("a ranking may have {} criteria", most_criteria));
 }
 
@@ -75,6 +76,24 @@ public:
         held_notice& oldest = *in_order_.front();
         in_order_.pop();
         return oldest;
+    }
+
+    mailbox settings() const {
+        return {capacity_, policy_, ranked_ ? ranked_->criteria() : std::vector<rank_criterion>{}};
+    }
+
+    // Oldest first. `refer(held)` saves a notice, or when given null restores one, and returns it.
+    void persist(auto& archive, const auto& refer) {
+        archive(lost_, told_);
+        archive.require(told_ <= lost_, "no more losses told than there were");
+        const std::size_t count = archive.count(size_);
+        archive.require(count <= capacity_, "no more notices than the mailbox holds");
+        const auto hold = [&](held_notice& restored) { ++restored.holders, ++size_; };
+        if (ranked_) return ranked_->persist(archive, count, refer, hold);
+        for (std::uint32_t i = 0; i < count; ++i) {
+            held_notice& held = refer(archive.restoring() ? nullptr : in_order_[in_order_.head() + i]);
+            if (archive.restoring()) in_order_.push(pool_, &held), hold(held);
+        }
     }
 
 private:

@@ -46,6 +46,21 @@ struct occurrence_data {
     timestamp time{};
     any_event event{};
     boxed<match_body> match{};
+
+    void persist(auto& archive, const auto& listed) {
+        bool is_match = match != nullptr;
+        archive(time, is_match);
+        if (!is_match) return event.persist(archive, listed);
+        if (archive.restoring()) match = boxed{match_body{}};
+        archive(match->facts.rule, match->facts.key, match->facts.instance, match->steps);
+        const std::size_t count = archive.count(match->events.size());
+        for (std::size_t i = 0; i < count; ++i) {
+            bound_event& each = archive.restoring() ? match->events.emplace_back() : match->events[i];
+            archive(each.step);
+            archive.require(each.step < match->steps.size(), "a step of the match");
+            each.event.persist(archive, listed);
+        }
+    }
 };
 
 }  // namespace detail::pubsub

@@ -21,6 +21,8 @@
 
 namespace vigil::detail::pubsub {
 
+struct keepsakes;
+
 class post_office : public runner_base {
 public:
     post_office(const post_office&) = delete;
@@ -37,14 +39,22 @@ public:
         if (calling_ != 0) return;
         while (subscription* const oldest = book.longest_over()) {
             if (!is_forgotten(*oldest, now)) break;
-            while (oldest->box && oldest->box->size() != 0) release(oldest->box->take());
-            book.erase(*oldest);
+            erase(*oldest);
         }
     }
 
     subscription* find(subscription_id id, timestamp now) const {
         subscription* const found = book.find_any(id);
         return found != nullptr && !is_shut_ && !is_forgotten(*found, now) ? found : nullptr;
+    }
+
+    std::vector<subscription_id> unattached(timestamp now) const {
+        std::vector<subscription_id> ids;
+        for (const subscription* each : book.all()) {
+            if (each->awaits_callback && !is_forgotten(*each, now)) ids.push_back(each->id);
+        }
+        std::ranges::sort(ids);
+        return ids;
     }
 
     void give_mailbox(subscription& to, mailbox wanted) {
@@ -57,6 +67,12 @@ public:
         if (!reason.empty()) ended.reason = boxed{std::move(reason)};
         ended.owes_last_notice = true;
         if (ended.callback) owed_.push_back(&ended);
+        if (ended.awaits_callback && how == subscription_state::expired && ended.box->size() != 0) {
+            core.fail(error_kind::unexpected, name(),
+                      fmt::format("subscription {} has expired with {} notices that nobody has had, since it was "
+                                  "restored without its callback; call attach before it is forgotten",
+                                  ended.id, ended.box->size()));
+        }
         unsettled_ = true;
     }
 
@@ -75,14 +91,19 @@ public:
 
     std::string instance_name(subscription_id id) const { return fmt::format("{}/{}", name(), id); }
 
-    // For a rule of this instance to keep. Null unless it was made for a subscription.
-    std::shared_ptr<const subscription_id> owner_of_instance(std::string_view instance) const {
+    // For a rule of the running instance to keep. Null unless it was made for a subscription.
+    std::shared_ptr<const subscription_id> owner_of_instance(engine_core& core) const {
+        const std::string_view instance = *core.instance;
         std::uint64_t number = 0;
         std::from_chars(instance.data() + (instance.rfind('/') + 1), instance.data() + instance.size(), number);
         const subscription* const owner = book.find_any(subscription_id{number});
         if (owner == nullptr || !owner->instance || owner->instance->name != instance) return nullptr;
         std::shared_ptr<const subscription_id> token = owner->instance->rules.lock();
         if (!token) owner->instance->rules = token = std::make_shared<const subscription_id>(owner->id);
+        if (const auto& settling = core.listed.shared<settling_scenario>({}); settling.name != nullptr) {
+            owner->instance->scenario = *settling.name;
+            owner->instance->ask_to_remove = settling.ask_to_remove;
+        }
         owner->instance->has_started = true;
         return token;
     }
@@ -177,6 +198,14 @@ protected:
     buffer<recipient> recipients;
 
 private:
+    template <class Archive>
+    friend class saved_subscriptions;
+
+    void erase(subscription& over) {
+        while (over.box && over.box->size() != 0) release(over.box->take());
+        book.erase(over);
+    }
+
     VIGIL_INLINE void run(engine_core& core, const auto& callback) {
         const acting_scope scope{core, space.name};
         ++calling_;
@@ -202,7 +231,9 @@ private:
     void close(subscription& closed, subscription_state how, engine_core& core) {
         book.close(closed, how, core.now);
         const std::unique_ptr<leased_instance> own = std::move(closed.instance);
-        if (own && (own->has_started ? !own->rules.expired() : !core.waiting.empty())) own->ask_to_remove(*own, core);
+        if (!own || own->ask_to_remove == nullptr) return;
+        if (own->has_started ? !own->rules.expired() : !core.waiting.empty())
+            own->ask_to_remove(own->scenario, own->name, core);
     }
 
     std::span<const source* const> rule_sources() const {
@@ -247,6 +278,7 @@ private:
     bool unsettled_ = false;
     std::vector<subscription*> owed_;  // a last notice, or just the end of a callback, whose destructor may call back
     std::vector<subscription_id> awaiting_;
+    std::shared_ptr<keepsakes> kept_;  // during a restore
 };
 
 }  // namespace vigil::detail::pubsub

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 #include <vigil/core/hash_chains.hpp>
@@ -74,11 +75,20 @@ class ranked_queue {
 
     struct lane {
         ranked_queue* queue;
-        const source* from;
+        const source* from;  // null from a restore until the source is heard from, since a rule may be yet to join
+        bool is_rule;
+        std::string name;
         std::vector<scorer> scorers{};
         std::uint64_t seen = 0;
         indexed_heap<key, nearer<std::greater<>>> best{};
         indexed_heap<key, nearer<std::less<>>> worst{};
+    };
+
+    struct waiting {
+        std::uint64_t order = 0;
+        held_notice* held = nullptr;
+        std::size_t lane = 0;
+        scores rank{};
     };
 
 public:
@@ -95,17 +105,8 @@ public:
     void add(const arrival& incoming) {
         lane& home = lane_of(incoming.from);
         ++home.seen;
-        if (is_settled_) {
-            settled_.append(pool_,
-                            settled{home.scorers[0].score(incoming.contents, false), ++arrivals_, &incoming.held});
-            return std::push_heap(settled_.begin(), settled_.end());
-        }
-        place& added = *std::construct_at(pool_allocator<place>{pool_}.allocate(1), incoming.held, home, ++arrivals_);
-        const bool matched = incoming.held.in_match || incoming.from.is_rule;
-        for (std::size_t i = 0; i < home.scorers.size(); ++i)
-            added.rank[i] = home.scorers[i].score(incoming.contents, matched);
-        if (heeds_matches_ && !matched) incoming.held.places.push_back(added);
-        file(added);
+        enter(incoming.held, home,
+              [&](std::size_t i, bool matched) { return home.scorers[i].score(incoming.contents, matched); });
     }
 
     held_notice& take_best() {
@@ -132,15 +133,82 @@ public:
         }
     }
 
+    const std::vector<rank_criterion>& criteria() const { return criteria_; }
+
+    // Scores are saved, since a notice does not keep all that they were made from. `hold` hears of each that is filed.
+    void persist(auto& archive, std::size_t count, const auto& refer, const auto& hold) {
+        static const schema no_fields;
+        const std::size_t lanes = archive.count(lanes_.size());
+        for (std::size_t i = 0; i < lanes; ++i) {
+            lane& each = archive.restoring() ? add_lane(false, {}) : *lanes_[i];
+            archive(each.is_rule, each.name, each.seen);
+            if (archive.restoring()) score_for(each, source{no_fields});
+        }
+        const std::vector<waiting> all = in_order();
+        for (std::size_t i = 0; i < count; ++i) {
+            waiting each = archive.restoring() ? waiting{} : all[i];
+            held_notice& held = refer(each.held);
+            archive(each.lane);
+            archive.require(each.lane < lanes_.size(), "a source that the mailbox listed");
+            for (std::size_t j = 0; j < criteria_.size(); ++j) archive(each.rank[j]);
+            if (!archive.restoring()) continue;
+            enter(held, *lanes_[each.lane], [&](std::size_t j, bool) { return each.rank[j]; });
+            hold(held);
+        }
+    }
+
 private:
+    VIGIL_INLINE void enter(held_notice& held, lane& home, const auto& score) {
+        if (is_settled_) {
+            settled_.append(pool_, settled{score(0, false), ++arrivals_, &held});
+            return std::push_heap(settled_.begin(), settled_.end());
+        }
+        place& added = *std::construct_at(pool_allocator<place>{pool_}.allocate(1), held, home, ++arrivals_);
+        const bool matched = held.in_match || home.is_rule;
+        for (std::size_t i = 0; i < home.scorers.size(); ++i) added.rank[i] = score(i, matched);
+        if (heeds_matches_ && !matched) held.places.push_back(added);
+        file(added);
+    }
+
+    std::vector<waiting> in_order() const {
+        std::vector<waiting> all;
+        for (const settled& each : settled_) all.push_back({each.order, each.held, 0, {each.score}});
+        for (std::size_t i = 0; i < lanes_.size(); ++i) {
+            lanes_[i]->best.for_each_reached([](const key&) { return true; },
+                                             [&](heap_hook& hook) {
+                                                 const auto& each = owner_of<place, best_end>(hook);
+                                                 all.push_back({each.order, each.held, i, each.rank});
+                                             });
+        }
+        std::ranges::sort(all, {}, &waiting::order);
+        return all;
+    }
+
     lane& lane_of(const source& from) {
         for (const auto& each : lanes_) {
             if (each->from == &from) [[likely]]
                 return *each;
         }
-        lane& added = *lanes_.emplace_back(std::make_unique<lane>(lane{this, &from}));
-        for (const rank_criterion& each : criteria_) added.scorers.emplace_back(each, from);
-        return added;
+        return first_lane_of(from);
+    }
+
+    [[gnu::noinline]] lane& first_lane_of(const source& from) {
+        const auto restored = std::ranges::find_if(lanes_, [&](const auto& each) {
+            return each->from == nullptr && each->is_rule == from.is_rule && each->name == from.names.front();
+        });
+        lane& own = restored != lanes_.end() ? **restored : add_lane(from.is_rule, from.names.front());
+        own.from = &from;
+        score_for(own, from);
+        return own;
+    }
+
+    lane& add_lane(bool is_rule, std::string name) {
+        return *lanes_.emplace_back(std::make_unique<lane>(lane{this, nullptr, is_rule, std::move(name)}));
+    }
+
+    void score_for(lane& scored, const source& from) const {
+        scored.scorers.clear();
+        for (const rank_criterion& each : criteria_) scored.scorers.emplace_back(each, from);
     }
 
     void file(place& added) {

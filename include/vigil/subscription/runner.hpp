@@ -1,6 +1,7 @@
 // A broker at work: it turns the events that it hears, and the matches that rules publish, into notices.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstddef>
@@ -11,9 +12,11 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 #include <vigil/subscription/post_office.hpp>
+#include <vigil/subscription/saved_subscriptions.hpp>
 #include <vigil/subscription/topic.hpp>
 
 namespace vigil {
@@ -68,6 +71,7 @@ struct noticeboard {
 template <class... Events>
 class broker_runner final : public post_office {
     using told = notice<Events...>;
+    using hook = std::function<void(broker_handle<Events...>)>;
     using match_body = typename told::data::match_body;
 
     struct held : held_notice {
@@ -79,7 +83,9 @@ public:
     using events = types<Events...>;
 
     broker_runner(broker<Events...> given, const lodging& home)
-        : post_office(std::move(given.name), given.memory, home), starters_(std::move(given.starters)) {
+        : post_office(std::move(given.name), given.memory, home),
+          starters_(std::move(given.starters)),
+          restorers_(std::move(given.restorers)) {
         (add_source(source{schema_of<Events>(), topical<Events>}), ...);
     }
     ~broker_runner() {
@@ -99,14 +105,17 @@ public:
     }
 
     subscription& open(selection wanted, const lease& given, engine_core& core) {
+        core.note_change_by_hand();
         subscription& added = book.open(subscription_id{++board_->opened}, std::move(wanted));
         book.set_lease(added, given, core);
         return added;
     }
 
+    timestamp next_due() const { return sooner(post_office::next_due(), restored_at_); }
+
     void on_instant(engine_core& core) {
-        if (!started_) [[unlikely]]
-            start(core);
+        if (!started_ || restored_at_ != never) [[unlikely]]
+            started_ ? resume(core) : start(core);
         check_instances(core);
         expire_leases(core);
     }
@@ -165,6 +174,40 @@ public:
         return taken.contents;
     }
 
+    // The callback is given what has waited for it, and then takes the mailbox's place.
+    void attach(subscription& to, decltype(subscription::callback) callback, engine_core& core) {
+        to.awaits_callback = false;
+        while (to.state != subscription_state::unknown) {
+            const std::optional<told> waited = pull(to, core.now);
+            if (!waited) break;
+            call(core, [&] { callback(&*waited, core); });
+        }
+        if (to.state == subscription_state::active) to.give_callback(std::move(callback));
+    }
+
+    void persist(auto& archive, engine_core& core) {
+        archive.part(name(), "broker", [&] {
+            using saved = saved_subscriptions<std::remove_reference_t<decltype(archive)>>;
+            if (archive.restoring()) {
+                saved::set_aside(*this, archive);
+                started_ = false;
+            }
+            archive.common(board_->opened, started_);
+            const listed_types listed{archive, {archive.template name_of<Events>()...}, sources()};
+            saved{*this, archive, listed, core}.persist([&](held_notice* present, std::vector<held_notice*>* restored) {
+                if (present == nullptr) present = restored->emplace_back(&shelf_.create(dawn));
+                persist_notice(archive, static_cast<held&>(*present), listed);
+            });
+            if (!archive.restoring()) return;
+            archive.require(
+                std::ranges::all_of(
+                    book.all(), [&](const subscription* each) { return each->id <= subscription_id{board_->opened}; }),
+                "only ids that the broker has given out");
+            const bool has_work = !started_ || (!restorers_.empty() && !unattached(core.now).empty());
+            restored_at_ = has_work && core.now != dawn ? core.now : never;
+        });
+    }
+
     void list_statistics(timestamp now, std::vector<rule_statistics>& list) const {
         list.push_back(
             {name(), 0, keys(now), sizeof(*this) + space.bytes() + book.bytes() + marks.bytes() + shelf_.bytes()});
@@ -174,8 +217,29 @@ private:
     void start(engine_core& core) {
         started_ = true;
         book.start_leases(core);
-        for (const auto& starter : std::exchange(starters_, {})) call(core, [&] { starter({*this, core}); });
+        resume(core);
+        call_each(starters_, core);
+    }
+
+    void resume(engine_core& core) {
+        restored_at_ = never;
+        if (!restorers_.empty() && !unattached(core.now).empty()) call_each(restorers_, core);
+    }
+
+    void call_each(const std::vector<hook>& hooks, engine_core& core) {
+        for (const hook& each : hooks) call(core, [&] { each({*this, core}); });
         settle(core);
+    }
+
+    void persist_notice(auto& archive, held& each, const listed_types& listed) {
+        bool is_watched = each.linked();
+        archive(each.in_match, is_watched);
+        each.contents.contents().persist(archive, listed);
+        if (!archive.restoring()) return;
+        if (each.contents.is_match()) each.contents.envelope_.kind = notice_kind::match;
+        each.contents.contents().event.visit([&]<class Event>(const Event& event) {
+            if (is_watched) marks.watch(each, fingerprint(schema_of<Event>(), &event));
+        });
     }
 
     static std::optional<told> pull_news_of(subscription& from, timestamp now) {
@@ -268,7 +332,9 @@ private:
     std::vector<boxed<match_body>> spare_bodies_;  // they keep their room, so that a match allocates nothing
     published_facts facts_;
     noticeboard<Events...>* board_ = nullptr;
-    std::vector<std::function<void(broker_handle<Events...>)>> starters_;
+    std::vector<hook> starters_;
+    std::vector<hook> restorers_;
+    timestamp restored_at_ = never;  // until what a restore has left to do is done
     bool started_ = false;
 };
 
