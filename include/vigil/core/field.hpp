@@ -32,8 +32,14 @@ VIGIL_INLINE decltype(auto) normalised(T&& value) {
     }
 }
 
+// A C array as the std::array with the same bytes, which can be passed by value.
 template <class T>
-using as_value = std::conditional_t<std::is_array_v<T>, std::array<std::remove_extent_t<T>, std::extent_v<T>>, T>;
+struct by_value : std::type_identity<T> {};
+template <class T, std::size_t Size>
+struct by_value<T[Size]> : std::type_identity<std::array<typename by_value<T>::type, Size>> {};
+
+template <class T>
+using by_value_t = typename by_value<std::remove_cv_t<T>>::type;
 
 // A member of a packed struct may be misaligned, so it is copied out as bytes and never bound to a reference.
 template <class Member, class Owner>
@@ -42,7 +48,7 @@ VIGIL_INLINE decltype(auto) read_member(const std::type_identity_t<Owner>& event
     if constexpr (std::is_trivially_copyable_v<plain> && alignof(plain) > alignof(Owner)) {
         std::array<char, sizeof(plain)> bytes;  // filled on the next line
         std::memcpy(bytes.data(), reinterpret_cast<const char*>(&(event.*member)), sizeof(plain));
-        return std::bit_cast<as_value<plain>>(bytes);
+        return std::bit_cast<by_value_t<plain>>(bytes);
     } else {
         return normalised(event.*member);
     }

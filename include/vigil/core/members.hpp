@@ -38,15 +38,6 @@ auto& unwrapped(Wrapper& outer) {
     return inner;
 }
 
-// A C array as the std::array with the same bytes, which can be passed by value.
-template <class T>
-struct by_value : std::type_identity<T> {};
-template <class T, std::size_t Size>
-struct by_value<T[Size]> : std::type_identity<std::array<typename by_value<T>::type, Size>> {};
-
-template <class T>
-using by_value_t = typename by_value<std::remove_cv_t<T>>::type;
-
 // A member of a packed struct may be misaligned, so whatever can be copied as bytes is reached through a copy.
 template <class Member>
 VIGIL_INLINE decltype(auto) value_at(const Member* member) {

@@ -25,7 +25,7 @@ concept range_of_events = event_range<Input> && !has<Heard, std::remove_const_t<
 // Visits the events of an event, a variant or a range. `after_each` follows each element of a range.
 template <class Heard, class Input>
 void for_each_event_in(Input& input, const auto& visit, [[maybe_unused]] const auto& after_each) {
-    if constexpr (is_variant<std::remove_const_t<Input>>) {
+    if constexpr (is_kind<std::remove_const_t<Input>, std::variant>) {
         std::visit([&](const auto& event) { for_each_event_in<Heard>(event, visit, after_each); }, input);
     } else if constexpr (range_of_events<Input, Heard>) {
         for (const auto& each : input) {

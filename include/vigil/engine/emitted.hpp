@@ -10,7 +10,7 @@ template <class Result>
 auto events_in() {
     if constexpr (is_optional<Result>) {
         return events_in<typename Result::value_type>();
-    } else if constexpr (is_variant<Result>) {
+    } else if constexpr (is_kind<Result, std::variant>) {
         return
             []<class... Events>(std::variant<Events...>*) { return types<Events...>{}; }(static_cast<Result*>(nullptr));
     } else if constexpr (event_range<Result>) {

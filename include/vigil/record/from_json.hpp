@@ -17,19 +17,6 @@ namespace detail {
 template <class T>
 void set_from(const json_node& node, T& target);
 
-// The member may be packed, so it is set through a copy.
-template <class T>
-void set_member(const json_node& node, T* member) {
-    if constexpr (std::is_trivially_copyable_v<T>) {
-        T copy;
-        std::memcpy(static_cast<void*>(&copy), member, sizeof(T));
-        set_from(node, copy);
-        std::memcpy(static_cast<void*>(member), &copy, sizeof(T));
-    } else {
-        set_from(node, *member);
-    }
-}
-
 template <class T>
 void set_members(const json_node& node, T& target) {
     std::vector<std::string_view> names;
@@ -37,7 +24,8 @@ void set_members(const json_node& node, T& target) {
     const std::vector<const json_node*> values = node.members(names);
     auto next = values.begin();
     const auto set_one = [&]<auto Pointer>(vigil::detail::named_member<Pointer>) {
-        if (const json_node* value = *next++) set_member(*value, &(target.*Pointer));
+        if (const json_node* value = *next++)
+            vigil::detail::modify_at(&(target.*Pointer), [&](auto& member) { set_from(*value, member); });
     };
     std::apply([&](auto... member) { (set_one(member), ...); }, vigil::detail::members_of<T>());
 }

@@ -15,11 +15,6 @@
 namespace vigil::detail {
 
 template <class T>
-inline constexpr bool is_variant = false;
-template <class... Ts>
-inline constexpr bool is_variant<std::variant<Ts...>> = true;
-
-template <class T>
 concept event_range = !stamped<std::remove_cvref_t<T>> && requires(T& range) {
     std::ranges::begin(range);
     std::ranges::end(range);
@@ -30,7 +25,7 @@ void post_each(Emitted&& emitted, engine_core& core) {
     using plain = std::remove_cvref_t<Emitted>;
     if constexpr (is_optional<plain>) {
         if (emitted) post_each(*std::forward<Emitted>(emitted), core);
-    } else if constexpr (is_variant<plain>) {
+    } else if constexpr (is_kind<plain, std::variant>) {
         std::visit([&](const auto& event) { post_each(event, core); }, emitted);
     } else if constexpr (event_range<Emitted>) {
         for (const auto& each : emitted) post_each(each, core);
