@@ -11,6 +11,7 @@ set_target_properties(make_stream PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT
 vigil_add_program(vigil_bench race.cpp LINK vigil_yardstick)
 vigil_add_benchmark(agents agents.cpp)
 vigil_add_benchmark(any any_engine.cpp LINK vigil_yardstick)
+vigil_add_benchmark(ranges ranges.cpp LINK vigil_yardstick)
 vigil_add_benchmark(subscriptions subscriptions/main.cpp LINK vigil::history SQLite::SQLite3)
 vigil_add_benchmark(lifecycle lifecycle.cpp)
 vigil_add_benchmark(scenarios scenarios.cpp)

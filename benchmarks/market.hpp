@@ -4,6 +4,8 @@
 #include <chrono>
 #include <cstdint>
 #include <stream.hpp>
+#include <string_view>
+#include <variant>
 #include <vigil/vigil.hpp>
 
 namespace market {
@@ -72,6 +74,10 @@ inline timestamp time_of(yardstick::Millis time) { return timestamp{std::chrono:
 inline yardstick::Millis millis(timestamp time) {
     return std::chrono::duration_cast<std::chrono::milliseconds>(time.time_since_epoch()).count();
 }
+
+template <char Letter>
+using event_for = std::variant_alternative_t<std::string_view{"TNLOACF"}.find(Letter),
+                                             std::variant<Tick, News, Alert, Order, Ack, Cancel, Fill>>;
 
 // The feed handler. `Letters` are the types of row that the stream holds.
 template <char... Letters>

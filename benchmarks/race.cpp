@@ -8,14 +8,11 @@
 #include <cmath>
 #include <cstdio>
 #include <exception>
-#include <plain.hpp>
 #include <span>
 #include <string_view>
-#include <tuned.hpp>
 #include <vector>
 
-#include "contest.hpp"
-#include "workloads.hpp"
+#include "lineup.hpp"
 
 namespace {
 
@@ -26,28 +23,9 @@ public:
     explicit race(std::string_view chosen) : chosen_(chosen) {}
 
     void run_on(const char* path) {
-        namespace p = yardstick::plain;
-        namespace t = yardstick::tuned;
-        using namespace workloads;
-
         stream_ = yardstick::read_rows(path, "TNLOACF");
-        run<p::NewsJump, t::NewsJump, 'T', 'N'>("news_jump", [](Result& out) { return engine{news_jump(out)}; });
-        run<p::Unacked, t::Unacked, 'O', 'A'>("unacked", [](Result& out) { return engine{unacked(out)}; });
-        run<p::CancelBurst, t::CancelBurst, 'C'>("cancel_burst", [](Result& out) { return engine{cancel_burst(out)}; });
-        run<p::QuietSymbol, t::QuietSymbol, 'T'>("quiet_symbol", [](Result& out) { return engine{quiet_symbol(out)}; });
-        run<p::VShape, t::VShape, 'T'>("v_shape", [](Result& out) { return engine{v_shape(out)}; });
-        run<p::VwapBreak, t::VwapBreak, 'T'>("vwap_break", [](Result& out) { return engine{vwap_break(out)}; });
-        run<p::Spoof, t::Spoof, 'O', 'C', 'F'>("spoof", [](Result& out) { return engine{spoof(out)}; });
-        run<p::PriceAlert, t::PriceAlert, 'T', 'L'>("price_alert",
-                                                    [](Result& out) { return engine{price_alert(out)}; });
-
-        using all_plain = contest::together<p::NewsJump, p::Unacked, p::CancelBurst, p::QuietSymbol, p::VShape,
-                                            p::VwapBreak, p::Spoof, p::PriceAlert>;
-        using all_tuned = contest::together<t::NewsJump, t::Unacked, t::CancelBurst, t::QuietSymbol, t::VShape,
-                                            t::VwapBreak, t::Spoof, t::PriceAlert>;
-        run<all_plain, all_tuned, 'T', 'O', 'A', 'C', 'F', 'L', 'N'>("all", [](Result& out) {
-            return engine{news_jump(out), unacked(out),    cancel_burst(out), quiet_symbol(out),
-                          v_shape(out),   vwap_break(out), spoof(out),        price_alert(out)};
+        contest::for_each_workload([&](std::string_view name, auto workload, auto... make_rules) {
+            run(name, workload, [=](Result& out) { return vigil::engine{make_rules(out)...}; });
         });
     }
 
@@ -61,7 +39,7 @@ public:
 
 private:
     template <class Plain, class Tuned, char... Letters>
-    void run(std::string_view name, auto make_engine) {
+    void run(std::string_view name, contest::entry<Plain, Tuned, Letters...>, auto make_engine) {
         if (!chosen_.empty() && chosen_ != name) return;
         ran_ = true;
         const contest::rows stream = contest::only<Letters...>(stream_);

@@ -2,6 +2,7 @@
 #include <deque>
 #include <map>
 #include <random>
+#include <vector>
 
 #include "support.hpp"
 
@@ -32,13 +33,15 @@ void compare_with_models(Key per) {
     std::map<int, model> models;
     std::size_t expected_bursts = 0, expected_slides = 0, expected_crowds = 0;
     std::mt19937 random{11};
+    std::vector<A> batch;
     timestamp now = at(0);
     for (int i = 0; i < 60'000; ++i) {
         now += i % 20'000 == 19'999 ? 5s : 200us;
         if (i % 1000 == 0) detector.advance_to(now);
         const A next{now, static_cast<int>(random() % (1U << random() % 16) * 2'654'435'761U >> 8U),
                      static_cast<int>(random() % 6)};
-        detector.push(next);
+        batch.push_back(next);
+        if (i % 1000 == 999 || random() % 200 == 0) detector.push(std::exchange(batch, {}));  // so that it looks ahead
 
         model& own = models[next.key];
         own.recent.push_back(now);

@@ -35,6 +35,13 @@ public:
         return nullptr;
     }
 
+    bool misses_cache() const { return places_.size() > cached_rows; }
+
+    template <sight Sight>
+    VIGIL_INLINE void foresee(std::uint64_t code) {
+        Sight == sight::far ? prefetch(&home_of(code)) : home_of(code).row.foresee();
+    }
+
     Row* find(coded<Key> key) {
         if (Row* const at_home = find_at_home(key)) return at_home;
         return find_spilled(key);

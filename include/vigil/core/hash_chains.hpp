@@ -50,6 +50,9 @@ public:
         return find_beyond_head(code);
     }
 
+    // Most likely the member with this code, if there is one.
+    VIGIL_INLINE chain_hook* const& likeliest(std::uint64_t code) { return bucket_of(code); }
+
     // Goes on from what find() returned.
     static chain_hook& find_next(const chain_hook& found) {
         chain_hook* at = found.next;

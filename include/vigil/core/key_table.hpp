@@ -6,6 +6,7 @@
 #include <optional>
 #include <tuple>
 #include <vigil/core/code.hpp>
+#include <vigil/core/foresight.hpp>
 #include <vigil/core/hash_chains.hpp>
 #include <vigil/core/pool.hpp>
 
@@ -42,6 +43,12 @@ public:
             }
         }
         return *found;
+    }
+
+    template <sight Sight>
+    VIGIL_INLINE void foresee(std::uint64_t code) const {
+        Sight == sight::far ? __builtin_prefetch(&chains_.likeliest(code))
+                            : prefetch(&as_row(*chains_.likeliest(code)));
     }
 
     VIGIL_INLINE row& insert(coded<Key> key) {

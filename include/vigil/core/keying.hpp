@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 #include <vigil/core/code.hpp>
+#include <vigil/core/error.hpp>
 #include <vigil/core/field.hpp>
 
 namespace vigil::detail {
@@ -126,5 +127,14 @@ private:
 
     [[no_unique_address]] mutable only_if<!std::is_trivially_destructible_v<key>, std::optional<key>> lent_;
 };
+
+// For core/foresight.hpp, which is not worth hashing a long key again.
+template <class Keying>
+VIGIL_INLINE void with_cheap_code([[maybe_unused]] const Keying& keys, [[maybe_unused]] const auto& event,
+                                  [[maybe_unused]] const auto& use) {
+    using key = typename Keying::key;
+    if constexpr (!std::is_empty_v<key> && std::is_trivially_destructible_v<key> && sizeof(key) <= 16)
+        quietly([&]() VIGIL_INLINED { use(code_of(keys.of(event))); });
+}
 
 }  // namespace vigil::detail

@@ -21,8 +21,10 @@ public:
     using base::coded_key_of;
     using base::find;
     using base::for_each;
+    using base::foresee;
     using base::is_vacant;
     using base::key_of;
+    using base::size;
     using base::vacant;
     using typename base::row;
 
@@ -80,6 +82,7 @@ public:
 
     explicit lazy_table(block_pool&) {}
 
+    static std::size_t size() { return 1; }
     static std::size_t bytes() { return 0; }
     static const auto& key_of(const row& present) { return base::key_of(present); }
     static auto coded_key_of(const row& present) { return base::coded_key_of(present); }

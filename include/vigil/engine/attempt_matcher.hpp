@@ -83,6 +83,13 @@ public:
         }
     }
 
+    bool misses_cache() { return store_.partitions().size() > 4 * cached_rows; }
+
+    template <sight Sight, class Event>
+    VIGIL_INLINE void foresee([[maybe_unused]] std::uint64_t code) {
+        if constexpr (rule_plan::can_wait) store_.partitions().template foresee<Sight>(code);
+    }
+
     VIGIL_INLINE timestamp next_due() const { return store_.next_due(); }
     std::size_t pending(timestamp) const { return store_.size(); }
     std::size_t keys(timestamp) { return store_.partitions().size(); }

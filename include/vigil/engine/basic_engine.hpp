@@ -7,11 +7,13 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 #include <variant>
 #include <vector>
 #include <vigil/core/engine_core.hpp>
 #include <vigil/core/event_time.hpp>
+#include <vigil/core/foresight.hpp>
 #include <vigil/engine/engine_state.hpp>
 #include <vigil/engine/reports.hpp>
 #include <vigil/pattern/span.hpp>
@@ -21,6 +23,12 @@ namespace vigil::detail {
 
 template <class Input, class Heard>
 concept range_of_events = event_range<Input> && !has<Heard, std::remove_const_t<Input>>;
+
+// Not of variants: asking each for its type ahead of time costs what the foresight gains.
+template <class Input, class Heard>
+concept array_of_events =
+    std::ranges::contiguous_range<Input> && std::ranges::sized_range<Input> &&
+    range_of_events<std::remove_reference_t<Input>, Heard> && has<Heard, std::ranges::range_value_t<Input>>;
 
 // Visits the events of an event, a variant or a range. `after_each` follows each element of a range.
 template <class Heard, class Input>
@@ -43,7 +51,12 @@ public:
     // An event, a std::variant of events, or a range of either. Errors come once all of it has been taken.
     template <class Input>
     void push(Input&& input) {
-        for_each_event(input, [&](const auto& event) { state_->take(event, time_of(event)); });
+        const auto take = [&](const auto& event) { state_->take(event, time_of(event)); };
+        if constexpr (array_of_events<Input, typename Rules::events> && requires { rules().misses_cache(); }) {
+            for_each_foreseen(std::span{std::ranges::cdata(input), std::ranges::size(input)}, take);
+        } else {
+            for_each_event(input, take);
+        }
         core().conclude();
     }
 
@@ -162,12 +175,32 @@ private:
 
     template <class Input>
     void for_each_event(Input& input, const auto& visit) {
-        for_each_event_in<typename Rules::events>(input, visit, [&] {
-            if (!core().unfinished) [[likely]]
-                return;
-            state_->catch_up();
-            core().unfinished = core().unfinished || core().faults.needs_raising();
-        });
+        for_each_event_in<typename Rules::events>(input, visit, [&] { after_each_in_range(); });
+    }
+
+    VIGIL_INLINE void after_each_in_range() {
+        if (!core().unfinished) [[likely]]
+            return;
+        state_->catch_up();
+        core().unfinished = core().unfinished || core().faults.needs_raising();
+    }
+
+    template <class Element>
+    void for_each_foreseen(std::span<const Element> all, const auto& visit) {
+        constexpr std::size_t stint = 256;
+        constexpr auto lead = static_cast<std::size_t>(sight::far);
+        for (std::size_t start = 0; start < all.size(); start += stint) {
+            const std::size_t stop = std::min(all.size(), start + stint);
+            const std::size_t looks_until = all.size() > lead && rules().misses_cache() ? all.size() - lead : 0;
+            for (std::size_t at = start; at < stop; ++at) {
+                if (at < looks_until) {
+                    rules().template foresee<sight::far>(all[at + lead]);
+                    rules().template foresee<sight::near>(all[at + static_cast<std::size_t>(sight::near)]);
+                }
+                visit(all[at]);
+                after_each_in_range();
+            }
+        }
     }
 
     void refuse_in_callback(std::string_view method) const {

@@ -51,6 +51,20 @@ public:
         }
     }
 
+    bool misses_cache() {
+        return running_.views.misses_cache() || with_matcher([](auto& matcher) { return matcher.misses_cache(); });
+    }
+
+    template <sight Sight, class Event>
+    VIGIL_INLINE void foresee(const Event& event) {
+        if constexpr (Sight == sight::near) running_.views.foresee(event);
+        if constexpr (has<typename rule_plan::pattern_events, Event> && !rule_plan::template is_broadcast<Event>) {
+            with_cheap_code(running_.keys, event, [&](auto code) VIGIL_INLINED {
+                with_matcher([&](auto& matcher) VIGIL_INLINED { matcher.template foresee<Sight, Event>(code); });
+            });
+        }
+    }
+
     // For an event whose key another shard has.
     VIGIL_INLINE void pass_by(const auto& event, engine_core& core) {
         let_go(core.now);

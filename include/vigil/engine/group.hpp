@@ -70,6 +70,22 @@ public:
         });
     }
 
+    bool misses_cache() {
+        bool misses = false;
+        for_each([&](auto& runner) {
+            if constexpr (requires { runner.misses_cache(); }) misses = runner.misses_cache() || misses;
+        });
+        return misses;
+    }
+
+    template <sight Sight, class Event>
+    VIGIL_INLINE void foresee(const Event& event) {
+        for_each([&]<class Runner>(Runner& runner) VIGIL_INLINED {
+            if constexpr (has<typename Runner::events, Event> && requires { runner.misses_cache(); })
+                runner.template foresee<Sight>(event);
+        });
+    }
+
     void retune([[maybe_unused]] part_list<Parts...> given, [[maybe_unused]] engine_core& core) {
         (get<Is>().retune(std::move(hana::at_c<Is>(given.parts)), core), ...);
     }

@@ -48,6 +48,13 @@ public:
         });
     }
 
+    bool misses_cache() const { return rows_.misses_cache(); }
+
+    template <sight Sight, class Event>
+    VIGIL_INLINE void foresee(std::uint64_t code) {
+        rows_.template foresee<Sight>(code);
+    }
+
     void end_key(coded<key> owner, engine_core&) {
         if (row* const found = rows_.find(owner)) found->clear();
     }

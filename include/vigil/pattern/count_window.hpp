@@ -16,6 +16,11 @@ public:
     bool full() const { return events_.full(); }
     std::uint32_t capacity() const { return events_.capacity(); }
 
+    VIGIL_INLINE void foresee() const {
+        __builtin_prefetch(events_.end());
+        __builtin_prefetch(deadlines_.end());
+    }
+
     VIGIL_INLINE void make_room(timestamp now, std::uint32_t needed, block_pool& pool) {
         if (capacity() != 0) return compact(now, needed, pool);
         events_.grow(pool, 2);

@@ -47,6 +47,7 @@ public:
             if (held) last().taken = 0;
         }
 
+        VIGIL_INLINE void foresee() const { __builtin_prefetch(earlier.end()); }
         bool full() const { return earlier.full(); }
         std::uint32_t capacity() const { return held ? earlier.capacity() + 1 : 0; }
         std::uint32_t size() const { return earlier.size() + 1; }
@@ -76,7 +77,7 @@ public:
     [[gnu::noinline]] void make_room(row& key, const Event& input, timestamp, block_pool& pool) const {
         if (!key.held) key.held.emplace(input, 0, 0);
         drop_ended(key);
-        key.earlier.reserve(pool, std::size_t{key.earlier.size()} * 3 / 2 + 8);
+        key.earlier.reserve(pool, std::size_t{key.earlier.size()} * 3 / 2 + 2);
     }
 
     // For a row that is not full. Returns whether the event opened an attempt.

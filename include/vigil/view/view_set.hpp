@@ -183,6 +183,19 @@ public:
         return total;
     }
 
+    bool misses_cache() {
+        bool misses = false;
+        for_each_store([&](auto*, const auto& store) { misses = misses || store.misses_cache(); });
+        return misses;
+    }
+
+    template <class Event>
+    VIGIL_INLINE void foresee(const Event& event) {
+        for_each_store([&]<class View>(View*, [[maybe_unused]] const auto& store) VIGIL_INLINED {
+            if constexpr (has<typename View::events, Event>) store.foresee(event);
+        });
+    }
+
     void tidy() {
         for_each_store([](auto*, auto& store) { store.tidy(); });
     }

@@ -64,6 +64,12 @@ public:
         });
     }
 
+    bool misses_cache() const { return rows_.size() > cached_rows; }
+
+    VIGIL_INLINE void foresee(const auto& event) const {
+        with_cheap_code(keying_, event, [&](auto code) VIGIL_INLINED { rows_.template foresee<sight::near>(code); });
+    }
+
     void tidy() {
         last_taken_ = nullptr;
         rows_.sweep(is_empty);
