@@ -52,6 +52,9 @@ keeper::~keeper() {
     } catch (...) {
         core::quietly([&] { state_->notify("as a durable engine closed: " + core::current_exception_text()); });
     }
+    is_in_call_ = true;
+    core::quietly([&] { state_->detector.flush(); });  // what shards still hold must not run once the outputs are shut
+    is_in_call_ = false;
     state_->matches.phase = phase::closed;
     journal_.reset();
 }

@@ -51,7 +51,8 @@ private:
     class journal_file;
 
     void restore(const heritage& found);
-    std::vector<std::string> parts_to_warm(std::vector<saved_part> saved);
+    void restore_parts(const heritage& found, const restore_options& choices);
+    void restore_and_warm(const heritage& found);
     void warm_up(const segment_head& until);
     void replay_from(const segment& each, std::uint64_t size, replay_counts& counts);
 

@@ -65,7 +65,7 @@ bool outbox::is_listening() const {
 bool outbox::redeem(const stream& to, std::string_view rule, const origin& from) {
     for (auto each = receipts_.lower_bound(from.place); each != receipts_.end() && each->first == from.place; ++each) {
         const receipt& held = each->second;
-        if (held.output != to.name || held.rule != rule) continue;
+        if (held.output != to.name || (held.rule != rule && held.new_rule != rule)) continue;
         if (held.from.opener != from.opener && held.from.members == from.members) continue;
         receipts_.erase(each);
         return true;
@@ -136,7 +136,14 @@ void outbox::recall(std::string_view matches, const new_names& renamed) {
 }
 
 void outbox::keep(receipt given, const new_names& renamed) {
-    if (const auto found = renamed.find(given.rule); found != renamed.end()) given.rule = found->second;
+    // A match does not say which stack or scenario its rule is in, so the old name stays good too.
+    const auto is_called = [](const std::string& part, const std::string& rule) {
+        return part == rule || part.ends_with('/' + rule);
+    };
+    for (const auto& [before, after] : renamed) {
+        if (is_called(before, given.rule))
+            given.new_rule = before == given.rule ? after : after.substr(after.rfind('/') + 1);
+    }
     const std::uint64_t place = given.from.place;
     receipts_.emplace(place, std::move(given));
 }

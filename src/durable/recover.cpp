@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <stdexcept>
 #include <utility>
 
@@ -6,9 +7,30 @@
 #include "keeper_state.hpp"
 
 namespace vigil::durable::detail {
+namespace {
+
+// As a rule is in its stack or scenario.
+bool is_or_holds(const std::string& outer, const std::string& inner) {
+    return inner == outer || inner.starts_with(outer + '/');
+}
+
+// A scenario that has no instance yet lists no rules.
+void require_parts(const std::vector<std::string>& names, const std::vector<saved_part>& present) {
+    for (const std::string& name : names) {
+        const auto fits = [&](const saved_part& part) {
+            return is_or_holds(name, part.name) || is_or_holds(part.name, name);
+        };
+        if (std::ranges::none_of(present, fits))
+            throw std::invalid_argument{
+                fmt::format("vigil::durable: warm_up names \"{}\", which the engine lacks", name)};
+    }
+}
+
+}  // namespace
 
 // No file is changed until the snapshot and the journal have been taken, so a refusal leaves the folder as it was.
 void keeper::state::recover() {
+    if (!options.warm_up.empty()) require_parts(options.warm_up, detector.save(0).parts());
     const std::optional<heritage> found = shelf_.survey([&](const std::string& notice) { notify(notice); });
     report.is_new = !found;
     if (found) {
@@ -19,8 +41,6 @@ void keeper::state::recover() {
         has_commits_ = last.notes.size() > 1;
         acknowledged = front_.taken_ = last.notes.back().source;
         continue_segment(last.size, last.entries);
-    } else {
-        static_cast<void>(parts_to_warm({}));  // a wrong name is better known now
     }
 
     matches.phase = phase::running;
@@ -39,20 +59,12 @@ void keeper::state::recover() {
 }
 
 void keeper::state::restore(const heritage& found) {
-    const segment& first = found.segments.front();
-    restore_options choices = options.restore;
-    report.warmed = parts_to_warm(found.base.parts());
-    if (!report.warmed.empty()) warm_up(first.head);
-    choices.leave_alone.insert(choices.leave_alone.end(), report.warmed.begin(), report.warmed.end());
+    options.warm_up.empty() ? restore_parts(found, options.restore) : restore_and_warm(found);
 
-    std::uint64_t segment_id = 0;
-    report.parts = detector.restore(found.base, choices, segment_id);
-    if (segment_id != first.head.id) refuse_storage(found.base.name(), "it is from another folder");
-    std::erase(report.parts.kept, segment_part);
-
-    matches.restore(first.notes.front().outbox, choices.renamed);
+    matches.restore(found.segments.front().notes.front().outbox, options.restore.renamed);
     for (const segment& each : found.segments) {
-        for (const note& commit : std::span{each.notes}.subspan(1)) matches.recall(commit.outbox, choices.renamed);
+        for (const note& commit : std::span{each.notes}.subspan(1))
+            matches.recall(commit.outbox, options.restore.renamed);
     }
 
     matches.phase = phase::replaying;
@@ -62,22 +74,38 @@ void keeper::state::restore(const heritage& found) {
     report.errors = counts.errors;
 }
 
-std::vector<std::string> keeper::state::parts_to_warm(std::vector<saved_part> saved) {
-    if (options.warm_up.empty()) return {};
-    for (saved_part& each : saved) {
-        if (const auto found = options.restore.renamed.find(each.name); found != options.restore.renamed.end())
-            each.name = found->second;
+void keeper::state::restore_parts(const heritage& found, const restore_options& choices) {
+    std::uint64_t segment_id = 0;
+    report.parts = detector.restore(found.base, choices, segment_id);
+    if (segment_id != found.segments.front().head.id) refuse_storage(found.base.name(), "it is from another folder");
+    std::erase(report.parts.kept, segment_part);
+}
+
+// Only a restore can tell which parts have no state to keep. It stands if there are none.
+void keeper::state::restore_and_warm(const heritage& found) {
+    const snapshot blank = detector.save(0);
+    std::vector<std::string> notices;
+    restore_options trial = options.restore;
+    trial.start_empty.insert(trial.start_empty.end(), options.warm_up.begin(), options.warm_up.end());
+    trial.notify = [&](const std::string& notice) { notices.push_back(notice); };
+    restore_parts(found, trial);
+
+    for (const auto* const names : {&report.parts.added, &report.parts.emptied}) {
+        std::ranges::copy_if(*names, std::back_inserter(report.warmed), [&](const std::string& name) {
+            return std::ranges::any_of(options.warm_up, [&](const auto& asked) { return is_or_holds(asked, name); });
+        });
     }
-    const std::vector<saved_part> present = detector.save(0).parts();
-    std::vector<std::string> names;
-    for (const std::string& name : options.warm_up) {
-        const auto part = std::ranges::find(present, name, &saved_part::name);
-        if (part == present.end())
-            throw std::invalid_argument{
-                fmt::format("vigil::durable: warm_up names \"{}\", which the engine lacks", name)};
-        if (std::ranges::find(saved, *part) == saved.end()) names.push_back(name);
+    if (report.warmed.empty()) {
+        for (const std::string& notice : notices) notify(notice);
+        return;
     }
-    return names;
+
+    std::uint64_t no_segment = 0;
+    detector.restore(blank, {.notify = trial.notify}, no_segment);
+    warm_up(found.segments.front().head);
+    restore_options choices = options.restore;
+    choices.leave_alone.insert(choices.leave_alone.end(), report.warmed.begin(), report.warmed.end());
+    restore_parts(found, choices);
 }
 
 // All the parts run, for the sake of what they emit. The snapshot then replaces the state of all but the warmed.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <doctest/doctest.h>
+#include <unistd.h>
 
 #include <boost/describe.hpp>
 #include <filesystem>
@@ -241,6 +242,19 @@ struct site {
     void settle() { disk.sync_folder("/state"); }
 
     std::string alerts() const { return disk.bytes_of("/state/alerts.jsonl"); }
+};
+
+struct real_site {
+    std::filesystem::path root = std::filesystem::temp_directory_path() / fmt::format("vigil-recovery-{}", ::getpid());
+    std::filesystem::path path = root / "deep" / "state";
+
+    real_site() = default;
+    real_site(const real_site&) = delete;
+    ~real_site() { std::filesystem::remove_all(root); }
+
+    static std::string text_of(const std::filesystem::path& file) {
+        return durable::file_system::real().read(file, 0, durable::file_system::all);
+    }
 };
 
 }  // namespace recovery

@@ -12,18 +12,7 @@
 namespace recovery {
 namespace {
 
-struct real_site {
-    std::filesystem::path root = std::filesystem::temp_directory_path() / fmt::format("vigil-recovery-{}", ::getpid());
-    std::filesystem::path path = root / "deep" / "state";
-
-    real_site() = default;
-    real_site(const real_site&) = delete;
-    ~real_site() { std::filesystem::remove_all(root); }
-
-    static std::string text_of(const std::filesystem::path& file) {
-        return durable::file_system::real().read(file, 0, durable::file_system::all);
-    }
-
+struct sql_site : real_site {
     std::string run_sql(const char* statements) const {
         sqlite3* database = nullptr;
         sqlite3_open((path / "alerts.db").c_str(), &database);
@@ -42,7 +31,7 @@ struct real_site {
     }
 };
 
-TEST_CASE_FIXTURE(real_site, "a process that is killed again and again puts out each match once") {
+TEST_CASE_FIXTURE(sql_site, "a process that is killed again and again puts out each match once") {
     const std::vector<input> script = script_of(11, 300);
     const unbroken_run expected{script};
     const durable::folder_options options{.commit_every = 1ms, .snapshot_bytes = 4000};
@@ -107,7 +96,7 @@ TEST_CASE_FIXTURE(real_site, "a folder is opened once at a time, and a copy of i
     CHECK_EQ(error_of([&] { finish(path / "alerts.jsonl"); }), has("alerts.jsonl"));
 }
 
-TEST_CASE_FIXTURE(real_site, "rows that a consumer has deleted do not come back") {
+TEST_CASE_FIXTURE(sql_site, "rows that a consumer has deleted do not come back") {
     const auto start = [&](const auto& work) {
         host process{path, {.commit_every = std::nullopt}};
         add_table(process);

@@ -29,6 +29,10 @@ public:
         : subject_(std::make_unique<detail::subject_of<Detector, detail::group<Others...>, Events...>>(
               detector, together(std::forward<Others>(others)...))),
           keeper_(home, *subject_) {
+        static_assert(
+            (!requires { others.add_source(); } && ...),
+            "a replay does not pass through a sequencer, so one that is saved here would release events twice: "
+            "commit its snapshot as the text of a resume_at.");
         keeper_.recover();
     }
 

@@ -70,18 +70,11 @@ class match_writer {
 public:
     origin origin_of(const record::writable_match auto& match) {
         origin found;
-        std::optional<timestamp> opened;
-        match.for_each_step([&]<class Event>(std::string_view, std::span<const Event> events, bool) {
-            if (events.empty()) return;
-            timestamp time = match.time();
-            if constexpr (vigil::detail::stamped<Event>) time = vigil::detail::time_of(events.front());
-            if (opened && *opened <= time) return;
-            opened = time;
-            found.opener = digest_of(events.front(), scratch_);
-            found.members = digest_of_members<Event>();
-        });
+        timestamp opened = match.time();
+        // An agent shows its data where a rule shows events.
+        if constexpr (!requires { match.data(); }) opened = note_opener(match, found).value_or(opened);
         json_.clear();
-        record::detail::write_value(json_, opened.value_or(match.time()).time_since_epoch());
+        record::detail::write_value(json_, opened.time_since_epoch());
         record::detail::write_value(json_, match.key());
         add_details(match);
         found.place = record::detail::checksum(json_.json());
@@ -101,6 +94,21 @@ public:
     }
 
 private:
+    // Returns when it came, if the match binds any event.
+    std::optional<timestamp> note_opener(const auto& match, origin& found) {
+        std::optional<timestamp> opened;
+        match.for_each_step([&]<class Event>(std::string_view, std::span<const Event> events, bool) {
+            if (events.empty()) return;
+            timestamp time = match.time();
+            if constexpr (vigil::detail::stamped<Event>) time = vigil::detail::time_of(events.front());
+            if (opened && *opened <= time) return;
+            opened = time;
+            found.opener = digest_of(events.front(), scratch_);
+            found.members = digest_of_members<Event>();
+        });
+        return opened;
+    }
+
     void add_details(const auto& match) {
         if constexpr (requires { match.instance(); }) {
             if (!match.instance().empty()) record::detail::write_member(json_, "instance", match.instance());

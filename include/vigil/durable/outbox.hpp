@@ -12,6 +12,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,8 +35,9 @@ struct receipt {
     std::string rule;
     origin from;
     timestamp time{};
+    std::optional<std::string> new_rule{};  // if a rule of that name has been renamed since
 
-    BOOST_DESCRIBE_CLASS(receipt, (), (output, rule, from, time), (), ())
+    BOOST_DESCRIBE_CLASS(receipt, (), (output, rule, from, time, new_rule), (), ())
 };
 
 class outbox {
