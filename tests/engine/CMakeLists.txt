@@ -8,6 +8,8 @@ vigil_add_test(engine
     LINK rules_from_elsewhere)
 vigil_compile_as_one(test_engine)
 
+vigil_add_test(replace replace.cpp LINK vigil::durable)
+
 if(VIGIL_TEST_MEMORY)
     vigil_add_test(memory memory.cpp)
 endif()

@@ -34,8 +34,32 @@ TEST_CASE("rules are added, replaced and removed while it runs") {
         detector.advance_to(at(9));
         CHECK(log.take() == "two@5");
     }
-    SUBCASE("a replacement keeps the place in the order, and starts empty") {
-        detector.replace(timer("one", 4s, log));
+    SUBCASE("a replacement keeps the place in the order, and the deadlines that are set") {
+        detector.replace(timer("one", 2s, log));
+        detector.push(A{at(1)});
+        detector.advance_to(at(9));
+        CHECK(log.take() == "one@3 one@5 two@5 two@6");
+    }
+    SUBCASE("it may be written with another callback") {
+        detector.replace(rule("two", sequence(a, after(1s))).per(key).emit([&](const auto& m) {
+            log.note(fmt::format("new@{}", seconds_of(m.time())));
+            return B{m.time()};
+        }));
+        detector.advance_to(at(9));
+        CHECK(log.take() == "one@5 new@5");
+    }
+    SUBCASE("one of another shape is refused for as long as there is state to lose") {
+        const auto echo = rule("one", a).global().then(log.matches());
+        const error refusal = error_from([&] { detector.replace(echo); });
+        CHECK(refusal.kind() == error_kind::refused);
+        CHECK(mentions(refusal, "rule \"one\": it holds state"));
+        detector.advance_to(at(5));
+        detector.replace(echo);
+        detector.push(A{at(6)});
+        CHECK(log.take() == "one@5 two@5 one@6");
+    }
+    SUBCASE("start_empty keeps only the place in the order") {
+        detector.start_empty(timer("one", 4s, log));
         detector.push(A{at(1)});
         detector.advance_to(at(9));
         CHECK(log.take() == "one@5 two@5 two@6");
@@ -75,5 +99,19 @@ TEST_CASE("a callback may change the rules") {
         }));
         detector.push(std::vector<A>{{at(0)}, {at(1)}});
         CHECK(log.take() == "parent@1 child@1");
+    }
+    SUBCASE("of several changes to one rule, the last counts") {
+        detector.add(rule("parent", a).global().then([&](const auto&) {
+            detector.replace(timer("first", 2s, log));
+            detector.replace(timer("first", 3s, log));
+            detector.replace(timer("second", 2s, log));
+            detector.start_empty(timer("second", 4s, log));
+            detector.remove("parent");
+        }));
+        detector.add(timer("first", 1s, log));
+        detector.add(timer("second", 1s, log));
+        detector.push(std::vector<A>{{at(0)}, {at(2)}});
+        detector.advance_to(at(9));
+        CHECK(log.take() == "first@1 first@5 second@6");
     }
 }

@@ -169,7 +169,7 @@ TEST_CASE("a report stands for the matches since the last, at a count or a delay
     CHECK(detector.live_keys() == 0);
 }
 
-TEST_CASE("the matches of a cooldown are reported as it ends, or as the host replaces or removes the rule") {
+TEST_CASE("the matches of a cooldown are reported as it ends, or as the host empties or removes the rule") {
     journal log;
     const auto calm = rule("r", a).per(key).cooldown(5s).then(log.matches()).report(reports(log));
     any_engine<A> detector{calm};
@@ -177,7 +177,7 @@ TEST_CASE("the matches of a cooldown are reported as it ends, or as the host rep
     CHECK(log.take() == "r@0 1x0..0@0 2x1..4@5 r@6 1x6..6@6");
 
     detector.push(A{at(7), 1, 7});
-    detector.replace(calm);
+    detector.start_empty(calm);
     CHECK(log.take() == "1x7..7@7!");
     detector.push(std::array{A{at(8), 1, 8}, A{at(9), 1, 9}});
     CHECK(detector.remove("r"));

@@ -20,7 +20,7 @@ TEST_CASE_FIXTURE(Desk, "matches are subscribed to by rule, topic and content") 
     detector.push(Order{{at(0), 2}, "", 9});
     detector.push(std::vector<Ack>{{{at(1), 1}, 1}, {{at(2), 1}, 2}});
     CHECK(take() == "all-acked:1 topic-acked:1 steps-acked:1");
-    detector.replace(published());
+    detector.start_empty(published());
     detector.push(Order{{at(3), 2}});
     acknowledge(2, 3);
     CHECK(take() == "all-acked:2 name-acked:2 key-acked:2");

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -11,12 +12,13 @@
 #include <vector>
 #include <vigil/engine/any_runner.hpp>
 #include <vigil/engine/engine.hpp>
+#include <vigil/engine/erased_callbacks.hpp>
 
 namespace vigil {
 namespace detail {
 
 // A callback may change the rules while they are being walked. So a removed rule falls silent at once, but leaves
-// the routes only between events, which is also when an added one joins them.
+// the routes only between events, which is also when an added one joins them, and when one takes new values.
 template <class... Events>
 class open_parts : public composite<open_parts<Events...>> {
     using owned = std::unique_ptr<any_runner>;
@@ -24,25 +26,31 @@ class open_parts : public composite<open_parts<Events...>> {
 public:
     using events = types<Events...>;
 
-    bool contains(std::string_view name) const { return position_of(name) != rules_.size(); }
     std::size_t size() const { return rules_.size(); }
 
+    // It is size() if no rule has the name.
+    std::size_t position_of(std::string_view name) const {
+        const auto found =
+            std::find_if(rules_.begin(), rules_.end(), [&](const owned& rule) { return rule->name() == name; });
+        return static_cast<std::size_t>(found - rules_.begin());
+    }
+    any_runner& at(std::size_t position) const { return *rules_[position]; }
+
     template <class Part>
-    runner_of<Part>* find(std::string_view name) {
-        if (!contains(name)) return nullptr;
-        return static_cast<runner_of<Part>*>(rules_[position_of(name)]->runner_if(&type_token<runner_of<Part>>));
+    runner_of<Part>* runner_at(std::size_t position) const {
+        if (position == size()) return nullptr;
+        return static_cast<runner_of<Part>*>(at(position).runner_if(&type_token<runner_of<Part>>));
     }
 
-    // From a callback a rule must fall silent at once, so only the host's call lets it report what it holds.
-    void wind_up(std::string_view name, engine_core& core) {
-        if (!core.busy() && contains(name)) rules_[position_of(name)]->end_instances(core);
+    template <class Part>
+    runner_of<Part>* find(std::string_view name) const {
+        return runner_at<Part>(position_of(name));
     }
 
-    // In place of the rule of that name, or else last.
-    void put(owned added) {
+    // In place of the rule of that name, which was last seen at `position`, or else last.
+    void put(owned added, std::size_t position, engine_core& core) {
         if (attempts_ != 0 || keys_ != 0) added->reserve(attempts_, keys_);
-        const std::size_t position = position_of(added->name());
-        if (position == rules_.size()) {
+        if (position = wind_up(added->name(), position, core); position == size()) {
             rules_.push_back(std::move(added));
         } else {
             retire(std::exchange(rules_[position], std::move(added)));
@@ -50,25 +58,22 @@ public:
         changed_ = true;
     }
 
-    void remove(std::string_view name) {
-        const auto found = rules_.begin() + static_cast<std::ptrdiff_t>(position_of(name));
-        if (found == rules_.end()) return;
-        retire(std::move(*found));
-        rules_.erase(found);
+    void remove(std::size_t position, engine_core& core) {
+        if (position = wind_up(at(position).name(), position, core); position == size()) return;
+        retire(std::move(rules_[position]));
+        rules_.erase(rules_.begin() + static_cast<std::ptrdiff_t>(position));
+        changed_ = true;
+    }
+
+    // Only the last that is asked for between two events is made.
+    void adapt(std::size_t position, std::function<void()> adaptation) {
+        cancel_adaptation_of(at(position));
+        adaptations_.emplace_back(&at(position), std::move(adaptation));
         changed_ = true;
     }
 
     void apply_changes() {
-        if (!std::exchange(changed_, false)) return;
-        running_.clear();
-        for (auto& route : routes_) route.clear();
-        for (const owned& rule : rules_) {
-            running_.push_back(rule.get());
-            for (std::size_t type = 0; type < routes_.size(); ++type) {
-                if (const auto handler = rule->handler_for(type)) routes_[type].push_back({handler, rule.get()});
-            }
-        }
-        retired_.clear();
+        if (std::exchange(changed_, false)) rearrange();
     }
 
     void for_each(const auto& visit) {
@@ -101,13 +106,38 @@ private:
         any_runner* rule;
     };
 
-    std::size_t position_of(std::string_view name) const {
-        const auto found =
-            std::find_if(rules_.begin(), rules_.end(), [&](const owned& rule) { return rule->name() == name; });
-        return static_cast<std::size_t>(found - rules_.begin());
+    // For a rule that callbacks may have moved.
+    std::size_t follow(std::string_view name, std::size_t position) const {
+        return position < size() && at(position).name() == name ? position : position_of(name);
+    }
+
+    // From a callback a rule must fall silent at once, so only the host's call lets it report what it holds.
+    // Returns where it then is.
+    std::size_t wind_up(std::string_view name, std::size_t position, engine_core& core) {
+        if (position = follow(name, position); position == size() || core.busy()) return position;
+        at(position).end_instances(core);
+        return follow(name, position);
+    }
+
+    void rearrange() {
+        for (const auto& each : std::exchange(adaptations_, {})) each.second();
+        running_.clear();
+        for (auto& route : routes_) route.clear();
+        for (const owned& rule : rules_) {
+            running_.push_back(rule.get());
+            for (std::size_t type = 0; type < routes_.size(); ++type) {
+                if (const auto handler = rule->handler_for(type)) routes_[type].push_back({handler, rule.get()});
+            }
+        }
+        retired_.clear();
+    }
+
+    void cancel_adaptation_of(const any_runner& rule) {
+        std::erase_if(adaptations_, [&](const auto& each) { return each.first == &rule; });
     }
 
     void retire(owned removed) {
+        cancel_adaptation_of(*removed);
         removed->silence();
         retired_.push_back(std::move(removed));
     }
@@ -116,6 +146,7 @@ private:
     std::vector<any_runner*> running_;
     std::vector<owned> rules_;
     std::vector<owned> retired_;
+    std::vector<std::pair<const any_runner*, std::function<void()>>> adaptations_;
     bool changed_ = false;
     std::size_t attempts_ = 0;
     std::size_t keys_ = 0;
@@ -133,29 +164,48 @@ public:
     // The rule sees the events after the current one. Throws `error` if its name is taken.
     template <class Rule>
     void add(Rule rule) {
-        auto added = checked(std::move(rule));
+        auto added = erase_callbacks(checked(std::move(rule)));
         validator{added.name}.require(!contains(added.name), "its name", "is taken: choose another, or call replace");
-        put(std::move(added));
+        put(std::move(added), size());
     }
 
-    // The new rule takes the old one's place in the order, and starts empty. Throws `error` if no rule has its name.
+    // The new rule takes the old one's place in the order, and goes on with what that holds. Throws `error` if no rule
+    // has its name, or if that one holds state and has another shape.
     template <class Rule>
     void replace(Rule rule) {
-        auto added = checked(std::move(rule));
-        validator{added.name}.require(contains(added.name), "no rule", "has this name, so none was replaced: call add");
-        put(std::move(added));
+        auto given = erase_callbacks(checked(std::move(rule)));
+        const std::size_t position = position_to_replace(given.name);
+        if constexpr (is_made_of_rules<decltype(given)>) {
+            auto* const running = this->rules().template runner_at<decltype(given)>(position);
+            if (running != nullptr && running->can_adapt_to(given)) {
+                this->rules().adapt(position, [running, given = std::move(given), &core = this->core()]() mutable {
+                    running->adapt_to(std::move(given), core);
+                });
+                return commit();
+            }
+        }
+        refuse_to_drop_state_of(this->rules().at(position));
+        put(std::move(given), position);
+    }
+
+    // Replaces a rule of any shape, whose instances end and whose state is dropped.
+    template <class Rule>
+    void start_empty(Rule rule) {
+        auto given = erase_callbacks(checked(std::move(rule)));
+        const std::size_t position = position_to_replace(given.name);
+        put(std::move(given), position);
     }
 
     // Ends the rule's instances, and drops it with its attempts and timers. Returns whether there was one.
     bool remove(std::string_view name) {
-        if (!contains(name)) return false;
-        this->rules().wind_up(name, this->core());
-        this->rules().remove(name);
+        const std::size_t position = this->rules().position_of(name);
+        if (position == size()) return false;
+        this->rules().remove(position, this->core());
         commit();
         return true;
     }
 
-    bool contains(std::string_view name) const { return this->rules().contains(name); }
+    bool contains(std::string_view name) const { return this->rules().position_of(name) != size(); }
     std::size_t size() const { return this->rules().size(); }
 
     void persist(auto& archive) {
@@ -165,12 +215,25 @@ public:
     }
 
 private:
+    std::size_t position_to_replace(const std::string& name) const {
+        const std::size_t position = this->rules().position_of(name);
+        validator{name}.require(position != size(), "no rule", "has this name, so none was replaced: call add");
+        return position;
+    }
+
+    void refuse_to_drop_state_of(any_runner& old) const {
+        if (!this->core().busy()) old.tidy(this->core().now);
+        if (!old.holds_state(this->core().now)) return;
+        raise(error{error_kind::refused, old.name(),
+                    "it holds state that a rule of another shape cannot take over, so it was not replaced; change only "
+                    "thresholds, durations and what its callbacks do, or call start_empty to drop that state"});
+    }
+
     template <class Rule>
-    void put(Rule rule) {
+    void put(Rule rule, std::size_t position) {
         auto added = std::make_unique<erased_runner<Rule, types<Events...>, Archive>>(std::move(rule));
         added->on_join(this->core());
-        this->rules().wind_up(added->name(), this->core());
-        this->rules().put(std::move(added));
+        this->rules().put(std::move(added), position, this->core());
         commit();
     }
 

@@ -34,6 +34,7 @@ public:
     virtual void tidy(timestamp now) = 0;
     virtual std::size_t pending(timestamp now) = 0;
     virtual std::size_t keys(timestamp now) = 0;
+    virtual bool holds_state(timestamp now) = 0;  // false unless it is made of rules
     virtual void list_statistics(timestamp now, std::vector<rule_statistics>& list) = 0;
     virtual void list_pending(engine_core& core, std::vector<pending_attempt>& list) = 0;
     virtual void reserve(std::size_t attempts, std::size_t keys) = 0;
@@ -75,6 +76,10 @@ public:
     void tidy(timestamp now) override { inner_.tidy(now); }
     std::size_t pending(timestamp now) override { return inner_.pending(now); }
     std::size_t keys(timestamp now) override { return inner_.keys(now); }
+    bool holds_state([[maybe_unused]] timestamp now) override {
+        if constexpr (is_made_of_rules<Part>) return inner_.holds_state(now);
+        return false;
+    }
     void list_statistics(timestamp now, std::vector<rule_statistics>& list) override {
         inner_.list_statistics(now, list);
     }

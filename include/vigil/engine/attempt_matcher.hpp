@@ -131,6 +131,17 @@ public:
         });
     }
 
+    // The same, and its observers are new too.
+    void adapt(engine_core& core) {
+        if constexpr (rule_plan::is_traced) {
+            for_each_attempt(nullptr, [&](attempt& each, const key& owner) {
+                running_.tell(
+                    [&](auto& observer) { observer.on_restored(each, rule_host<Rule>{running_, core, &owner}); });
+            });
+        }
+        refile(core);
+    }
+
     void list_pending(engine_core& core, std::vector<pending_attempt>& list) {
         for_each_attempt(nullptr, [&](attempt& each, const key& owner) {
             using names = typename Rule::pattern_type::binds;

@@ -48,6 +48,12 @@ public:
         return total;
     }
 
+    bool holds_state(timestamp now) {
+        bool found = false;
+        self().for_each([&](auto& runner) { found = found || runner.holds_state(now); });
+        return found;
+    }
+
     void list_statistics(timestamp now, std::vector<rule_statistics>& list) {
         self().for_each([&](auto& runner) { runner.list_statistics(now, list); });
     }

@@ -20,6 +20,7 @@ class cooling_keys {
 
 public:
     std::uint64_t suppressed() const { return suppressed_; }
+    bool empty() const { return oldest_first_.empty(); }
     std::size_t bytes() const { return keys_.bytes(); }
     void reserve(std::size_t keys) { keys_.reserve(keys); }
 

@@ -128,7 +128,8 @@ public:
         end_instances(core);
     }
 
-    // Takes the values of another rule of this shape. The attempts stay, unless a count has changed under them.
+    // For a scenario's edit: takes the values of another rule of this shape. The attempts stay, unless a count has
+    // changed under them.
     void retune(Rule given, engine_core& core) {
         let_go(core.now);
         const bool resumes = can_resume_all(given.root, running_.root()) &&
@@ -138,6 +139,23 @@ public:
         if (!resumes) remake(shared_, running_);
         with_matcher([&](auto& matcher) { matcher.refile(core); });
         if constexpr (has_lifecycle) running_.life.review(*this, core);
+    }
+
+    bool can_adapt_to(const Rule& given) const { return given.name == name() && running_.can_adapt_to(given); }
+
+    // Goes on as `given` would from a snapshot of this rule, and calls no callback.
+    void adapt_to(Rule given, engine_core& core) {
+        running_.adapt_to(std::move(given), core);
+        with_matcher([&](auto& matcher) { matcher.adapt(core); });
+        core.quiet_until = dawn;
+        core.guard(name(), [&] { on_join(core); });
+    }
+
+    bool holds_state(timestamp now) {
+        if constexpr (rule_plan::cools_down) {
+            if (!running_.cooling.empty()) return true;
+        }
+        return keys(now) != 0;
     }
 
     void persist(auto& archive, engine_core& core) {

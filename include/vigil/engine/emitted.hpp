@@ -2,7 +2,7 @@
 #pragma once
 
 #include <type_traits>
-#include <vigil/engine/running_rule.hpp>
+#include <vigil/engine/callback_kinds.hpp>
 
 namespace vigil::detail {
 
@@ -20,47 +20,23 @@ auto events_in() {
     }
 }
 
+template <class Rule, class Action, class Function = typename callback_kind<Action>::function>
+struct emitted_by_action {
+    using type = types<>;
+};
+
+template <class Rule, class Action, class Function>
+struct emitted_by_action<Rule, Action, emitter<Function>> {
+    using argument = typename callback_kind<Action>::template argument<Rule>;
+    using call = std::conditional_t<takes<Function, argument>, std::invoke_result<Function&, const argument&>,
+                                    std::invoke_result<Function&, const argument&, cause>>;
+    using type = decltype(events_in<std::remove_cvref_t<typename call::type>>());
+};
+
 template <class Rule>
-class emissions {
-    using host = rule_host<Rule>;
-    using pattern_type = typename Rule::pattern_type;
-
-    template <class Visible>
-    using names = scope<layer<Visible>, frame_chain<const frame<typename pattern_type::binds>>>;
-
-    template <class Function, class Argument>
-    static auto returned_for() {
-        using call = std::conditional_t<takes<Function, Argument>, std::invoke_result<Function&, const Argument&>,
-                                        std::invoke_result<Function&, const Argument&, cause>>;
-        return events_in<std::remove_cvref_t<typename call::type>>();
-    }
-
-    static types<> of(const void*);
-
-    template <class F>
-    static auto of(then_action<emitter<F>>*) {
-        return returned_for<F, match<names<typename pattern_type::binds>, host>>();
-    }
-    template <class F>
-    static auto of(otherwise_action<emitter<F>>*) {
-        return returned_for<F, failure<names<binds_on_failure<pattern_type>>, host>>();
-    }
-    template <class Name, class F>
-    static auto of(warning_action<Name, emitter<F>>*) {
-        return returned_for<F, match<names<binds_at<pattern_type, Name>>, host>>();
-    }
-    template <class F>
-    static auto of(report_action<emitter<F>>*) {
-        return returned_for<F, report<host, typename report_desk<Rule>::past_match>>();
-    }
-    template <class F>
-    static auto of(on_end_action<emitter<F>>*) {
-        return returned_for<F, instance_end<host>>();
-    }
-
-public:
+struct emissions {
     template <class Action>
-    using by = decltype(of(static_cast<Action*>(nullptr)));
+    using by = typename emitted_by_action<Rule, Action>::type;
 };
 
 template <class Rule>

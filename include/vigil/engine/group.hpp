@@ -36,6 +36,9 @@ private:
     }
 };
 
+template <class... Parts>
+inline constexpr bool is_made_of_rules<part_list<Parts...>> = (is_made_of_rules<Parts> && ...);
+
 template <std::size_t... Is, class... Parts>
 class indexed_group<std::index_sequence<Is...>, Parts...> : public composite<runner_group<Parts...>> {
     template <std::size_t I, class Part>
@@ -88,6 +91,14 @@ public:
 
     void retune([[maybe_unused]] part_list<Parts...> given, [[maybe_unused]] engine_core& core) {
         (get<Is>().retune(std::move(hana::at_c<Is>(given.parts)), core), ...);
+    }
+
+    bool can_adapt_to([[maybe_unused]] const part_list<Parts...>& given) {
+        return (get<Is>().can_adapt_to(hana::at_c<Is>(given.parts)) && ...);
+    }
+
+    void adapt_to([[maybe_unused]] part_list<Parts...> given, [[maybe_unused]] engine_core& core) {
+        (get<Is>().adapt_to(std::move(hana::at_c<Is>(given.parts)), core), ...);
     }
 
 private:

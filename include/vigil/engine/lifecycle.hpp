@@ -124,6 +124,8 @@ public:
         }
     }
 
+    void adapt(engine_core& core) { hours_.resume(hours_.was_on(), running_, core); }
+
     void persist(auto& archive, engine_core& core) {
         archive.total(refused_);
         hours_.persist(archive, running_, core);

@@ -38,15 +38,18 @@ public:
         return off;
     }
 
-    // Only whether it is on is saved. If a changed calendar says that it is not, it ends at the next instant.
+    // If a changed calendar says that a rule which was on is not, it ends at the next instant.
+    void resume(bool was_on, const auto& running, engine_core& core) {
+        *this = {};
+        if (!was_on || !review(running, core)) return;
+        on_ = true;
+        review_at_ = core.now;
+    }
+
     void persist(auto& archive, const auto& running, engine_core& core) {
         std::uint64_t on = on_ ? 1 : 0;
         archive.greatest(on);
-        if (!archive.restoring()) return;
-        *this = {};
-        if (on == 0 || !review(running, core)) return;
-        on_ = true;
-        review_at_ = core.now;
+        if (archive.restoring()) resume(on != 0, running, core);
     }
 
 private:

@@ -61,6 +61,10 @@ struct runner_for<Rule> {
 template <class Part>
 using runner_of = typename runner_for<Part>::type;
 
+// The runner of such a part also has holds_state(now), can_adapt_to(part) and adapt_to(part, core).
+template <class Part>
+inline constexpr bool is_made_of_rules = any_rule<Part>;
+
 // The part with `change` applied to each rule in it.
 template <engine_part Part>
 auto map_rules(const Part& part, const auto& change) {

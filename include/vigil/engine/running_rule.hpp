@@ -106,6 +106,22 @@ struct running_rule {
         }
     }
 
+    bool can_adapt_to(const Rule& given) const {
+        return fixed_values_of(given.root) == fixed_values_of(root()) &&
+               views.can_adapt(views_read_by(rule), views_read_by(given));
+    }
+
+    // Takes another rule's values and actions, and keeps all that it holds.
+    void adapt_to(Rule given, engine_core& core) {
+        views.adapt(views_read_by(rule), views_read_by(given), core.now);
+        remake(rule.root, std::move(given.root));
+        remake(rule.actions, std::move(given.actions));
+        rule.most_pending = given.most_pending;
+        tell([&](auto& observer) { observer.on_start(space); });
+        if constexpr (rule_plan::watches_changes) watches.adapt(test_of_turnings(core));
+        if constexpr (rule_plan::has_lifecycle) life.adapt(core);
+    }
+
     template <class Setting>
     const Setting& setting() const {
         return hana::at_c<index_in<settings, Setting>>(rule.actions);
@@ -270,6 +286,13 @@ private:
 
     void for_each_view_read([[maybe_unused]] const auto& visit) const {
         if constexpr (size_of<typename rule_plan::view_reads> != 0) for_each_view_read_in(rule, visit);
+    }
+
+    static auto views_read_by([[maybe_unused]] const Rule& reader) {
+        typename decltype(views)::as_read found;
+        if constexpr (size_of<typename rule_plan::view_reads> != 0)
+            for_each_view_read_in(reader, [&](const auto& read) { found.add(read.view); });
+        return found;
     }
 
     auto test_of_turnings(engine_core& core) {

@@ -63,6 +63,17 @@ public:
         rows_.for_each([](const key&, row& each) { each.clear(); });
     }
 
+    // The pattern has taken other values, and the rows go on under them.
+    void adapt([[maybe_unused]] engine_core& core) {
+        [[maybe_unused]] const Shared old = shared_;
+        remake(shared_, running_.root());
+        if constexpr (requires(row& each) { shared_.adapt(each, old); }) {
+            rows_.for_each(
+                [&](const key&, row& each) { old.is_idle(each, core.now) ? each.clear() : shared_.adapt(each, old); });
+        }
+        count_room();
+    }
+
     static void refile(engine_core&) {}
     static void on_instant(engine_core&) {}
     static timestamp next_due() { return never; }

@@ -65,6 +65,11 @@ public:
         });
     }
 
+    bool can_adapt_to(const basic_stack<Levels...>& given) {
+        return given.name == name_ && levels_.can_adapt_to(given.levels);
+    }
+    void adapt_to(basic_stack<Levels...> given, engine_core& core) { levels_.adapt_to(std::move(given.levels), core); }
+
     void persist(auto& archive, engine_core& core) {
         archive.inside(name_, [&] { levels_.persist(archive, core); });
     }
@@ -130,6 +135,9 @@ struct [[nodiscard]] basic_stack {
 };
 template <class... Levels>
 basic_stack(std::string, part_list<Levels...>) -> basic_stack<Levels...>;
+
+template <class... Levels>
+inline constexpr bool is_made_of_rules<basic_stack<Levels...>> = is_made_of_rules<part_list<Levels...>>;
 
 // What is refused as a level is wrapped as one, which spares the user more errors.
 template <class Level>

@@ -78,6 +78,15 @@ public:
         on_empty_views_.reset();
     }
 
+    // The conditions have changed, and each key keeps its truths until its views next do.
+    void adapt(const auto& test) {
+        const std::optional<std::uint64_t> before = std::exchange(on_empty_views_, std::nullopt);
+        keys_.for_each([&](auto& row) {
+            if (!on_empty_views_) on_empty_views_ = test(table::key_of(row), true);
+            row.unusual ^= before.value_or(0) ^ *on_empty_views_;
+        });
+    }
+
     // The truths are saved whole, since other thresholds may give empty views other truths.
     void persist(auto& archive, const auto& test) {
         if (archive.restoring()) {

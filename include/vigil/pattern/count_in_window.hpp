@@ -124,6 +124,7 @@ class shared_count<count_pattern<Span, Step>> {
 
 public:
     using row = count_window<event>;
+    using match_frame = lent_frame<typename whole::binds>;
 
     static constexpr bool always_usable = true;
 
@@ -144,7 +145,7 @@ public:
         const std::optional<timestamp> lapses = span_.deadline(cx);
         if (!lapses) return false;
         if (!window.add(input, cx.now(), *lapses, needed_)) return true;
-        lent_frame<typename whole::binds> bound;
+        match_frame bound;
         slot_of<typename Step::name>(bound) = {window.newest(needed_).data(), needed_};
         if (complete(bound)) window.clear();
         return true;
@@ -160,6 +161,7 @@ public:
 
     void refuse_newest(row& window) const { window.close_newest(needed_); }
 
+    void adapt(row& window, const shared_count& old) const { window.change_count(old.needed_, needed_); }
     void persist(row& window, auto& archive) const { window.persist(archive, needed_); }
 
 private:

@@ -63,6 +63,15 @@ public:
         next_to_complete_ = last_to_lapse_ = dawn;
     }
 
+    // For a window with an event that can still count. Those that cannot stay spent.
+    void change_count(std::uint32_t old_needed, std::uint32_t needed) {
+        const std::uint32_t useless = spent(old_needed);
+        events_.drop_front(useless);
+        deadlines_.drop_front(useless);
+        last_to_lapse_ = *std::max_element(deadlines_.begin(), deadlines_.end());
+        note_next_to_complete(needed);
+    }
+
     // Only the events that can still count are saved, so `needed` may be another when they are restored.
     void persist(auto& archive, std::uint32_t needed) {
         const std::uint32_t first = spent(needed);

@@ -41,6 +41,15 @@ bool can_resume_all(const Pattern& root, const Pattern& old) {
     return can;
 }
 
+// The run-time values that are part of a pattern's shape.
+std::string fixed_values_of(const auto& root) {
+    std::string all;
+    for_each_node(root, [&]([[maybe_unused]] const auto& node, auto) {
+        if constexpr (requires { node.fixed_values(); }) (all += node.fixed_values()) += ';';
+    });
+    return all;
+}
+
 template <class Node, class Pattern>
 inline constexpr std::size_t occurrences = []<class... Parts>(types<Parts...>*) {
     return (std::size_t{std::is_same_v<Node, Pattern>} + ... + occurrences<Node, Parts>);

@@ -57,7 +57,22 @@ class view_set {
     template <class... Views>
     struct families : family<Views>... {};
 
+    template <class... Views>
+    struct view_lists : std::vector<Views>... {
+        template <class View>
+        const std::vector<View>& of() const {
+            return *this;
+        }
+        template <class View>
+        void add(const View& view) {
+            std::vector<View>::push_back(view);
+        }
+    };
+
 public:
+    // The view of each read of a rule, in order.
+    using as_read = applied<views, view_lists>;
+
     template <class Read>
     void include(const Read& read, workspace& space) {
         family_of<typename Read::view_type>().include(read.view, space);
@@ -76,6 +91,32 @@ public:
             });
         });
         for_each_read([&](const auto& read) { include(read, space); });
+    }
+
+    // Reads that share a store cannot part, since a store is not copied.
+    static bool can_adapt(const as_read& before, const as_read& after) {
+        bool can = true;
+        for_each_type<views>([&]<class View> {
+            const std::vector<View>& old = before.template of<View>();
+            const std::vector<View>& wanted = after.template of<View>();
+            for (std::size_t i = 0; i < old.size(); ++i)
+                can = can && wanted[first_like(old[i], old)].same_as(wanted[i]);
+        });
+        return can;
+    }
+
+    // Each store goes on as the view in the place of its first read. Of two that become equal, the first stays.
+    void adapt(const as_read& before, const as_read& after, [[maybe_unused]] timestamp now) {
+        for_each_type<views>([&]<class View> {
+            const std::vector<View>& old = before.template of<View>();
+            const std::vector<View>& wanted = after.template of<View>();
+            family_of<View>().keep_only([&](const View& held) {
+                const std::size_t place = first_like(held, old);
+                return first_like(wanted[place], wanted) == place;
+            });
+            family_of<View>().for_each(
+                [&](auto& held) { held.store().adapt_to(wanted[first_like(held.store().view(), old)], now); });
+        });
     }
 
     // Views are matched by the place of their reads in the rule. Reads that are equal share a store, and under other
@@ -258,6 +299,13 @@ public:
     }
 
 private:
+    template <class View>
+    static std::size_t first_like(const View& view, const std::vector<View>& all) {
+        std::size_t place = 0;
+        while (place + 1 < all.size() && !all[place].same_as(view)) ++place;
+        return place;
+    }
+
     VIGIL_INLINE void for_each_batch(const auto& visit) {
         for_each_store([&]<class View>(View*, [[maybe_unused]] auto& store) VIGIL_INLINED {
             if constexpr (batched<typename View::window_type> && keyed<View>) visit(store);

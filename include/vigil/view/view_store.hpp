@@ -184,6 +184,12 @@ public:
         if (archive.restoring()) adapt(saved_length, now);
     }
 
+    void adapt_to(const View& other, timestamp now) {
+        const std::chrono::nanoseconds old_length = fixed_length();
+        remake(view_, other);
+        adapt(old_length, now);
+    }
+
     // The length of a window by time, or zero if it has none that is fixed.
     std::chrono::nanoseconds fixed_length() const {
         if constexpr (std::is_same_v<window, time_window<fixed_span>>) return view_.window.span.length;
@@ -204,6 +210,7 @@ public:
                                                                                        : std::chrono::nanoseconds{};
             for (auto at = departures_.head(); at != departures_.tail(); ++at) {
                 timestamp& due = departures_[at].due;
+                if (due <= now) continue;  // it has left, though nothing has needed to let it go
                 due = sooner(change.count() < 0 ? std::max(later_by(due, change), now) : later_by(due, change), latest);
             }
         }
