@@ -10,5 +10,5 @@ struct Order {
 BOOST_DESCRIBE_STRUCT(Order, (), (time))
 #endif
 
-const auto saved = vigil::durable::save(vigil::engine{
-    vigil::rule("twice", vigil::sequence(vigil::event<Order, "a">, vigil::event<Order, "b">)).global()});
+const auto saved = vigil::durable::save(
+    vigil::engine{vigil::rule("twice", vigil::sequence(vigil::event<Order, "a">, vigil::event<Order, "b">)).global()});

@@ -42,6 +42,7 @@ class value_archive {
 public:
     value_archive(const value_archive&) = delete;
     value_archive& operator=(const value_archive&) = delete;
+    virtual ~value_archive() = default;
 
     bool restoring() const { return restoring_; }
 
@@ -127,7 +128,6 @@ public:
 
 protected:
     explicit value_archive(bool restoring) : restoring_(restoring) {}
-    ~value_archive() = default;
 
     [[noreturn]] virtual void refuse(std::string_view expected) = 0;
     virtual void grow(std::size_t /*wanted*/) {}

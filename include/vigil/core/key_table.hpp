@@ -47,7 +47,7 @@ public:
 
     template <sight Sight>
     VIGIL_INLINE void foresee(std::uint64_t code) const {
-        Sight == sight::far ? __builtin_prefetch(&chains_.likeliest(code))
+        Sight == sight::far ? __builtin_prefetch(static_cast<const void*>(&chains_.likeliest(code)))
                             : prefetch(&as_row(*chains_.likeliest(code)));
     }
 

@@ -191,7 +191,6 @@ protected:
     };
 
     using value_archive::value_archive;
-    ~archive() = default;
 
     virtual open_list begin_list(bool is_same_in_shares) = 0;
     virtual void end_list(const open_list& outer) = 0;

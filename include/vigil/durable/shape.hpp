@@ -66,10 +66,11 @@ std::string shape_of_view(const core::basic_view<Window, Key, Earlier, Steps...>
 template <class Node>
 std::string shape_of_pattern(const Node& node) {
     if constexpr (core::is_event_step<Node>) {
-        const std::string step =
+        std::string step =
             fmt::format("{}:{}", Node::name::text.view(), record::detail::name_of<typename Node::name::event>());
-        if constexpr (std::is_same_v<decltype(node.condition), core::always>) return step;
-        return step + as_call(".where", shapes_of(node.expressions()));
+        if constexpr (!std::is_same_v<decltype(node.condition), core::always>)
+            step += as_call(".where", shapes_of(node.expressions()));
+        return step;
     } else {
         std::vector<std::string> arguments = shapes_of(node.parts);
         arguments.resize(Node::written_parts);
