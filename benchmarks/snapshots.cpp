@@ -38,6 +38,7 @@ constexpr auto qty = field<&Order::qty>;
 std::vector<Order> make_orders(std::size_t count) {
     std::mt19937_64 random{1};
     std::vector<Order> orders;
+    orders.reserve(count);
     for (std::uint64_t i = 0; i < count; ++i) {
         orders.push_back({timestamp{24h * 20'000 + 1us * i}, i, static_cast<std::uint32_t>(random() % 10'000),
                           static_cast<std::int32_t>(random() % 1000), static_cast<double>(random() % 100'000) / 100});

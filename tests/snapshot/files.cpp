@@ -98,7 +98,8 @@ TEST_CASE("changes that get past the checksum are restored or refused, and harm 
     std::minstd_rand random{1};
     for (int round = 0; round < 300; ++round) {
         std::string changed = bytes;
-        changed[random() % bytes.size()] ^= static_cast<char>(1U << random() % 8);
+        char& hit = changed[random() % bytes.size()];
+        hit = static_cast<char>(static_cast<unsigned char>(hit) ^ 1U << random() % 8);
         CHECK_MESSAGE(survives(changed), round);
     }
 }
