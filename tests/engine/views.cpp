@@ -94,3 +94,14 @@ TEST_CASE("holds opens once each time that its condition turns true") {
     CHECK(log.take() == "busy@4 quiet@12 quiet@48");
     CHECK(detector.live_keys() == 0);
 }
+
+TEST_CASE("emptying a row leaves its key alone") {
+    std::vector<int> keys;
+    engine detector{rule("pair", holds(view(a).last(2).sum(v) > 1)).per(key).end_on(b).then([&](const auto& m) {
+        keys.push_back(m.key());
+    })};
+    detector.push(A{at(1), 7, 1});
+    detector.push(B{at(2), 7, 0});
+    detector.push(std::vector<A>{{at(3), 7, 1}, {at(4), 7, 1}});
+    CHECK(keys == std::vector{7});
+}
