@@ -339,8 +339,16 @@ private:
         if constexpr (rule_plan::splits) {
             if (now.split_requested) split(waiting, now);
         }
-        settle(waiting, heard, now);
+        if constexpr (rule_plan::is_long) {
+            settle_out_of_line(waiting, heard, now);
+        } else {
+            settle(waiting, heard, now);
+        }
         return heard;
+    }
+
+    [[gnu::noinline]] void settle_out_of_line(attempt& moved, outcome heard, turn<Rule>& now) {
+        settle(moved, heard, now);
     }
 
     VIGIL_INLINE void settle(attempt& moved, outcome heard, turn<Rule>& now) {

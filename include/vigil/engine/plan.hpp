@@ -111,6 +111,9 @@ struct plan : Asked {
     static constexpr bool times_views = watches_views || size_of<typename Asked::watched_by_actions> != 0;
     static constexpr bool can_wait = size_of<listeners> != 0 || timers != 0;
 
+    // Filing takes code for every step. A long pattern has one copy of it, in place of one for each type of input.
+    static constexpr bool is_long = size_of<listeners> > 4;
+
     // A view that the rule watches, or empties, cannot be another's too.
     static constexpr tenure view_tenure = Asked::has_lifecycle ? tenure::per_instance
                                           : has<typename Rule::action_types, in_scenario> && !watches_views

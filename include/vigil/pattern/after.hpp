@@ -11,6 +11,7 @@ struct after_pattern : timed_base<after_pattern<Span>, Span> {
     using timed_base<after_pattern, Span>::timed_base;
     using state = timestamp;
 
+    static constexpr bool may_complete_at_start = false;
     static constexpr std::string_view spelling = "after";
 
     VIGIL_INLINE outcome on_start(state& deadline, const auto& cx) const { return arm(deadline, this->span, cx); }

@@ -19,6 +19,7 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
     template <class Place, std::size_t>
     using place_of = typename Place::in_new_frame::template part<>;
 
+    static constexpr bool may_complete_at_start = (Branches::may_complete_at_start || ...);
     static constexpr std::string_view spelling = "any_of";
 
     VIGIL_INLINE outcome on_start(state& s, const auto& cx) const {

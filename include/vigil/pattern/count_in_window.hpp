@@ -24,6 +24,7 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
 
     static constexpr bool overlaps = true;
     static constexpr bool searches = true;
+    static constexpr bool may_complete_at_start = false;
     static constexpr std::string_view spelling = "count_in_window";
     static constexpr std::int64_t most_needed = 100'000'000;
 

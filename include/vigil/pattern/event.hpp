@@ -14,6 +14,7 @@ struct event_step : pattern_base<event_step<Name, Condition>> {
     using state = nothing<>;
 
     static constexpr bool can_open = true;
+    static constexpr bool may_complete_at_start = false;
 
     Condition condition;
 

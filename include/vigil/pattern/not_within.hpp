@@ -22,6 +22,7 @@ struct not_within_pattern : timed_base<not_within_pattern<Span, Forbidden>, Span
     using place_of = typename guard::template place_in<Place>;
 
     static constexpr bool can_open = false;
+    static constexpr bool may_complete_at_start = false;
     static constexpr std::string_view spelling = "not_within";
 
     struct state {

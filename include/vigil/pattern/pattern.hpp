@@ -56,6 +56,7 @@ struct pattern_base : pattern_tag {
     using shared = void;
 
     static constexpr bool can_open = (Parts::can_open || ...);
+    static constexpr bool may_complete_at_start = true;
     static constexpr bool has_timer = false;
     static constexpr bool lingers = false;   // it may go on after completing, while wants_more(state)
     static constexpr bool overlaps = false;  // as an opener, it binds events that also open attempts of their own

@@ -28,6 +28,7 @@ struct sequence_pattern : pattern_base<sequence_pattern<Steps...>, Steps...> {
     static constexpr std::size_t last_step = sizeof...(Steps) - 1;
     static constexpr std::array<bool, sizeof...(Steps)> lingering{Steps::lingers...};
     static constexpr bool can_open = nth<0, Steps...>::can_open;
+    static constexpr bool may_complete_at_start = (Steps::may_complete_at_start && ...);
 
     using binds_early = joined<binds_of_first<last_step, Steps...>, typename nth<last_step, Steps...>::binds_early>;
     using binds_on_opening = typename nth<0, Steps...>::binds_on_opening;
@@ -48,7 +49,13 @@ struct sequence_pattern : pattern_base<sequence_pattern<Steps...>, Steps...> {
 
     template <class Context>
     VIGIL_INLINE outcome on_input(state& s, const auto& input, const Context& cx) const {
-        return offer<(Context::opening ? 0 : last_step), Context::place::is(role::only_opens)>(s, input, cx);
+        // A lone opening event is behind every attempt that is kept.
+        constexpr bool first_is_past = Context::place::is(role::only_opens) && is_event_step<nth<0, Steps...>>;
+        if constexpr (Context::opening) {
+            return offer_from<0>(std::index_sequence<0>{}, s, input, cx);
+        } else {
+            return offer_from<last_step>(std::make_index_sequence<last_step + (first_is_past ? 0 : 1)>{}, s, input, cx);
+        }
     }
 
     VIGIL_INLINE void waits(const state& s, auto& agenda, const auto& cx) const {
@@ -63,10 +70,15 @@ private:
         s.end_from(I);
         s.set_live(I);
         const outcome started = this->template part<I>().on_start(s.template get<I>(), cx.template part<I>(*this));
-        if (!started.completed()) return started;
-        // A repetition that completes at its start has no rounds, which leaves an earlier one collecting.
-        if (!lingering[I]) s.end_before(I);
-        return go_past<I>(s, cx);
+        // Otherwise each step would hold the code that starts all those after it.
+        if constexpr (nth<I, Steps...>::may_complete_at_start) {
+            if (started.completed()) {
+                // A repetition that completes at its start has no rounds, which leaves an earlier one collecting.
+                if (!lingering[I]) s.end_before(I);
+                return go_past<I>(s, cx);
+            }
+        }
+        return started;
     }
 
     template <std::size_t I>
@@ -83,28 +95,28 @@ private:
         }
     }
 
-    template <std::size_t I, bool Opened, class Context>
-    VIGIL_INLINE outcome offer(state& s, const auto& input, const Context& cx) const {
-        // A lone opening event is behind every attempt that is kept.
-        constexpr bool passed = I == 0 && Opened && !Context::opening && is_event_step<nth<0, Steps...>>;
-        if constexpr (!passed) {
-            if (Context::opening || s.is_live(I)) {
-                const outcome heard =
-                    this->template part<I>().on_input(s.template get<I>(), input, cx.template part<I>(*this));
-                if (heard.failed()) {
-                    if (!lingering[I] || !s.any_live_after(I)) return heard;
-                    s.end(I);
-                } else if (heard.completed() || heard.bound()) {
-                    s.end_before(I);
-                    return heard.completed() ? go_past<I>(s, cx).binding(heard.bound()) : heard;
-                }
-            }
+    template <std::size_t Furthest, std::size_t... Back>
+    VIGIL_INLINE outcome offer_from(std::index_sequence<Back...>, [[maybe_unused]] state& s,
+                                    [[maybe_unused]] const auto& input, [[maybe_unused]] const auto& cx) const {
+        outcome result = outcome::waiting();
+        static_cast<void>((offer<Furthest - Back>(s, input, cx, result) || ...));
+        return result;
+    }
+
+    // Returns whether step I has settled the result, so that no earlier one hears the input.
+    template <std::size_t I, class Context>
+    VIGIL_INLINE bool offer(state& s, const auto& input, const Context& cx, outcome& result) const {
+        if (!Context::opening && !s.is_live(I)) return false;
+        const outcome heard = this->template part<I>().on_input(s.template get<I>(), input, cx.template part<I>(*this));
+        if (heard.failed()) {
+            if (!lingering[I] || !s.any_live_after(I)) return result = heard, true;
+            s.end(I);
+        } else if (heard.completed() || heard.bound()) {
+            s.end_before(I);
+            result = heard.completed() ? go_past<I>(s, cx).binding(heard.bound()) : heard;
+            return true;
         }
-        if constexpr (I > 0) {
-            return offer<I - 1, Opened>(s, input, cx);
-        } else {
-            return outcome::waiting();
-        }
+        return false;
     }
 };
 

@@ -35,6 +35,7 @@ struct unless_pattern : pattern_base<unless_pattern<Inner, Forbidden>, Inner, Fo
         joined<types_if<is_event_step<Inner> && Place::is(role::only_opens), misuse::unless_on_opener<label_of<Inner>>>,
                misuses_of_forbidden<Forbidden>>;
 
+    static constexpr bool may_complete_at_start = Inner::may_complete_at_start;
     static constexpr std::string_view spelling = "unless";
 
     std::string describe() const {
