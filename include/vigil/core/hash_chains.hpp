@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 #include <vigil/core/inline.hpp>
 
@@ -38,7 +39,7 @@ public:
     hash_chains& operator=(const hash_chains&) = delete;
 
     std::size_t size() const { return size_; }
-    std::size_t bytes() const { return buckets_.size() * sizeof(void*); }
+    std::size_t bytes() const { return buckets_.capacity() * sizeof(void*); }
 
     // The first member with this code, or the end. Giving the end the code leaves one branch for hit and miss alike.
     VIGIL_INLINE chain_hook& find(std::uint64_t code) {
@@ -61,8 +62,8 @@ public:
     }
 
     VIGIL_INLINE void insert(chain_hook& hook, std::uint64_t code) {
-        if (size_ == capacity_) [[unlikely]]
-            grow();
+        if (size_ - sparse_ >= span_) [[unlikely]]  // too few or too many
+            resize();
         hook.code = code;
         link(hook);
         ++size_;
@@ -75,9 +76,9 @@ public:
     }
 
     void reserve(std::size_t members) {
-        std::size_t buckets = buckets_.size();
-        while (capacity_of(buckets) < members) buckets *= 2;
-        if (buckets != buckets_.size()) rebuild(buckets);
+        least_buckets_ = buckets_for(members, least_buckets_);
+        const std::size_t buckets = buckets_for(members, buckets_.size());
+        if (buckets != buckets_.size() || sparse_ != 0) rebuild(buckets);
     }
 
     template <class Visit>
@@ -121,17 +122,30 @@ private:
         rebuild(buckets_.size());
     }
 
-    [[gnu::noinline]] void grow() {
-        multipliers_left_ = multipliers_per_size;
-        rebuild(buckets_.size() * 2);
+    static std::size_t buckets_for(std::size_t members, std::size_t least) {
+        while (capacity_of(least) < members) least *= 2;
+        return least;
     }
 
+    // The buckets of a burst would make each later lookup miss the cache. Once that has cost more than a walk over
+    // them, only the first are used. The rest stay allocated for the next burst.
+    [[gnu::noinline]] void resize() {
+        if (size_ < sparse_ && ++sparse_inserts_ < buckets_.size() / 32) return;
+        multipliers_left_ = multipliers_per_size;
+        rebuild(size_ < sparse_ ? buckets_for(2 * size_, least_buckets_) : buckets_.size() * 2);
+    }
+
+    // In place. A member that lands in a bucket still to come is only linked there again.
     void rebuild(std::size_t buckets) {
-        std::vector<chain_hook*> old(buckets, end_);
-        old.swap(buckets_);
+        const std::size_t old = buckets_.size();
+        buckets_.resize(std::max(old, buckets), end_);
         shift_ = 64 - std::countr_zero(buckets);
-        capacity_ = capacity_of(buckets);
-        for (chain_hook* head : old) walk(head, [&](chain_hook& hook) { link(hook); });
+        for (std::size_t i = old; i-- > 0;)
+            walk(std::exchange(buckets_[i], end_), [&](chain_hook& hook) { link(hook); });
+        buckets_.resize(buckets);
+        sparse_ = buckets > least_buckets_ ? buckets / 256 : 0;
+        span_ = capacity_of(buckets) - sparse_;
+        sparse_inserts_ = 0;
     }
 
     template <class Visit>
@@ -165,7 +179,10 @@ private:
     int shift_ = 0;
     int multipliers_left_ = multipliers_per_size;
     std::size_t size_ = 0;
-    std::size_t capacity_ = 0;
+    std::size_t sparse_ = 0;  // with fewer members it may shrink
+    std::size_t span_ = 0;    // with this many more it grows
+    std::size_t sparse_inserts_ = 0;
+    std::size_t least_buckets_ = 65'536;  // that it shrinks to
 };
 
 }  // namespace vigil::detail
