@@ -25,6 +25,7 @@ class direct_table {
 public:
     explicit direct_table(block_pool& pool) : spilled_(pool) {}
 
+    std::size_t size() const { return places_.size() + spilled_.size(); }  // with empty places
     std::size_t bytes() const { return places_.size() * sizeof(place) + spilled_.bytes(); }
 
     // Null unless the key is in its own place.

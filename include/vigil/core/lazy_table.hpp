@@ -100,6 +100,8 @@ public:
         if (inserted_) visit(row_);
     }
 
+    template <sight>
+    static void foresee(std::uint64_t) {}
     static void sweep(const auto&) {}
     static void reserve(std::size_t) {}
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <vigil/core/direct_table.hpp>
+#include <vigil/engine/census.hpp>
 #include <vigil/engine/reports.hpp>
 #include <vigil/engine/standing.hpp>
 
@@ -37,6 +38,8 @@ public:
             }
             if (home->full()) [[unlikely]]
                 make_room(*home, event, core.now);
+            if (room_left_ < 0) [[unlikely]]
+                count_in_census(*home, core.now, -1);
             const bool opened =
                 shared_.take(*home, event, cx, [this, &core, of = &owner.key](const auto& bound) VIGIL_INLINED {
                     running_.report_match(bound, core, *of, view_sight::open);
@@ -55,12 +58,16 @@ public:
         rows_.template foresee<Sight>(code);
     }
 
-    void end_key(coded<key> owner, engine_core&) {
-        if (row* const found = rows_.find(owner)) found->clear();
+    void end_key(coded<key> owner, engine_core& core) {
+        row* const found = rows_.find(owner);
+        if (found == nullptr) return;
+        count_in_census(*found, core.now, -1);
+        found->clear();
     }
 
     void end_all(engine_core&) {
         rows_.for_each([](const key&, row& each) { each.clear(); });
+        forget_count();
     }
 
     // The pattern has taken other values, and the rows go on under them.
@@ -163,30 +170,59 @@ private:
         return static_cast<std::int64_t>(std::min(running_.rule.most_pending, std::size_t{1} << 62U));
     }
 
+    void forget_count() {
+        headroom_ = 0;
+        census_.abandon();
+    }
+
     void count_room() {
         room_left_ = limit();
-        headroom_ = 0;
+        forget_count();
         rows_.for_each([&](const key&, const row& each) { room_left_ -= each.capacity(); });
     }
 
     VIGIL_INLINE void make_room(row& home, const auto& event, timestamp now) {
-        if (room_left_ >= 0) headroom_ = 0;  // events have not been counted against it while there was room
+        if (room_left_ >= 0) forget_count();  // events have not been counted while there was room
         room_left_ += home.capacity();
         shared_.make_room(home, detached(event), now, running_.space.pool);
         room_left_ -= home.capacity();
     }
 
+    [[gnu::noinline]] void count_in_census(const row& each, timestamp now, std::int64_t sign) {
+        if (census_.is_kept()) for_each_deadline(each, now, [&](timestamp due) { census_.add(due, sign); });
+    }
+
+    void for_each_deadline(const row& each, timestamp now, const auto& visit) const {
+        shared_.for_each_pending(each, now, [&](auto, auto, auto, timestamp due) { visit(due); });
+    }
+
     // There are never more attempts than places for events, so they are counted only when those exceed the limit.
     [[gnu::noinline]] void enforce_limit(row& home, engine_core& core) {
         if (headroom_ != 0) return static_cast<void>(--headroom_);
-        const std::size_t count = pending(core.now);
-        if (count <= running_.rule.most_pending) {
-            headroom_ = running_.rule.most_pending - count;
+        count_in_census(home, core.now, 1);
+        const std::size_t count = census_.is_kept() ? census_.total_after_event(core.now) : count_afresh(core.now);
+        if (count <= running_.rule.most_pending) return;
+        count_in_census(home, core.now, -1);
+        shared_.refuse_newest(home);
+        count_in_census(home, core.now, 1);
+        running_.tell([](auto& observer) { observer.on_refused(nullptr); });
+        running_.report_limit(core);
+    }
+
+    // A walk over the rows must last for many events: on the room that it finds, or else as a running count.
+    [[gnu::cold]] std::size_t count_afresh(timestamp now) {
+        const std::size_t count = pending(now);
+        const std::size_t room = running_.rule.most_pending - std::min(running_.rule.most_pending, count);
+        if (room >= rows_.size() / 16) {
+            headroom_ = room;
         } else {
-            shared_.refuse_newest(home);
-            running_.tell([](auto& observer) { observer.on_refused(nullptr); });
-            running_.report_limit(core);
+            census_.clear();
+            rows_.for_each([&](const key&, const row& each) {
+                for_each_deadline(each, now, [&](timestamp due) { census_.enter(due); });
+            });
+            census_.keep_for(4 * rows_.size());
         }
+        return count;
     }
 
     running_rule<Rule>& running_;
@@ -194,6 +230,7 @@ private:
     direct_table<key, row> rows_;
     std::int64_t room_left_ = limit();
     std::size_t headroom_ = 0;  // events that can come before the attempts must be counted again
+    census census_;
 };
 
 }  // namespace vigil::detail
