@@ -76,6 +76,10 @@ public:
         if (std::exchange(changed_, false)) rearrange();
     }
 
+    void on_instant(engine_core& core) { has_many_ ? rota_.on_instant(core) : composite<open_parts>::on_instant(core); }
+    timestamp soonest_due() { return has_many_ ? rota_.next_due() : this->next_due(); }
+    void doubt_deadlines() { rota_.doubt_all(); }
+
     void for_each(const auto& visit) {
         for (any_runner* rule : running_) visit(*rule);
     }
@@ -83,6 +87,7 @@ public:
     template <class Event>
     VIGIL_INLINE void on_event([[maybe_unused]] const Event& event, [[maybe_unused]] engine_core& core) {
         if constexpr (has<events, Event>) {
+            rota_.note_event(index_in<events, Event>);
             for (const listener& each : routes_[index_in<events, Event>]) each.handle(*each.rule, &event, core);
         }
     }
@@ -130,6 +135,10 @@ private:
             }
         }
         retired_.clear();
+        has_many_ = running_.size() > rota::few;
+        if (!has_many_) return;
+        rota_.start_over(running_.size());
+        for (any_runner* rule : running_) rota_.add(*rule, rule->stirred_by());
     }
 
     void cancel_adaptation_of(const any_runner& rule) {
@@ -147,6 +156,8 @@ private:
     std::vector<owned> rules_;
     std::vector<owned> retired_;
     std::vector<std::pair<const any_runner*, std::function<void()>>> adaptations_;
+    rota rota_;
+    bool has_many_ = false;
     bool changed_ = false;
     std::size_t attempts_ = 0;
     std::size_t keys_ = 0;

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 #include <vigil/core/archive.hpp>
-#include <vigil/engine/part.hpp>
+#include <vigil/engine/rota.hpp>
 
 namespace vigil::detail {
 
@@ -22,6 +22,7 @@ public:
 
     // Event types go by their index among the engine's. The handler is null for one that the rule does not hear.
     virtual handler handler_for(std::size_t type) const = 0;
+    virtual rota::type_set stirred_by() const = 0;
     virtual void load(const void* event, std::size_t type, engine_core& core) = 0;
 
     virtual const std::string& name() const = 0;
@@ -59,6 +60,8 @@ public:
         });
         return found;
     }
+
+    rota::type_set stirred_by() const override { return rota::stirring<runner, Events>; }
 
     void load(const void* event, std::size_t type, engine_core& core) override {
         for_each_type<distinct<typename runner::loadable_events>>([&]<class Event> {

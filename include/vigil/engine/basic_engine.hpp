@@ -72,7 +72,10 @@ public:
         if (core().busy())
             raise(error{error_kind::invalid_rule, core().acting_rule(),
                         "load cannot be called from a callback; push instead"});
-        for_each_event(input, [&](const auto& event) { rules().load(event, core()); });
+        for_each_event(input, [&](const auto& event) {
+            rules().load(event, core());
+            rules().doubt_deadlines();
+        });
         core().conclude();
     }
 
@@ -92,11 +95,14 @@ public:
     void end_instances() {
         refuse_in_callback("end_instances");
         rules().end_instances(core());
+        rules().doubt_deadlines();
         core().conclude();
     }
 
     // When advance_to next has something to do.
-    std::optional<timestamp> next_deadline() const { return if_ever(rules().next_due()); }
+    std::optional<timestamp> next_deadline() const {
+        return if_ever(core().busy() ? rules().next_due() : rules().soonest_due());
+    }
 
     // Nothing until the first event or advance_to.
     std::optional<timestamp> now() const { return core().now != dawn ? std::optional{core().now} : std::nullopt; }

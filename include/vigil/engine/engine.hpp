@@ -5,6 +5,7 @@
 #include <utility>
 #include <vigil/engine/basic_engine.hpp>
 #include <vigil/engine/group.hpp>
+#include <vigil/engine/rota.hpp>
 
 namespace vigil {
 namespace detail {
@@ -35,10 +36,43 @@ struct fixed_parts : runner_group<Parts...> {
     }
 
     static void apply_changes() {}
+
+    VIGIL_INLINE timestamp soonest_due() { return this->next_due(); }
+    static void doubt_deadlines() {}
+};
+
+[[gnu::noinline]] void deliver(auto& runner, const auto& event, engine_core& core) { runner.on_event(event, core); }
+
+// Each of many parts has functions of its own: the time to compile one that holds them all grows faster than its size.
+template <class... Parts>
+class many_parts : public fixed_parts<Parts...> {
+public:
+    using typename fixed_parts<Parts...>::events;
+
+    explicit many_parts(Parts... parts) : fixed_parts<Parts...>(std::move(parts)...) {
+        rota_.start_over(sizeof...(Parts));
+        this->for_each([&]<class Runner>(Runner& runner) { rota_.add(runner, rota::stirring<Runner, events>); });
+    }
+
+    template <class Event>
+    void on_event(const Event& event, engine_core& core) {
+        rota_.note_event(index_in<events, Event>);
+        this->for_each([&]<class Runner>(Runner& runner) VIGIL_INLINED {
+            if constexpr (has<typename Runner::events, Event>) deliver(runner, event, core);
+        });
+    }
+
+    void on_instant(engine_core& core) { rota_.on_instant(core); }
+    timestamp soonest_due() { return rota_.next_due(); }
+    void doubt_deadlines() { rota_.doubt_all(); }
+
+private:
+    rota rota_;
 };
 
 template <class... Parts>
-using engine_of = basic_engine<fixed_parts<checked_part<Parts>...>>;
+using engine_of = basic_engine<std::conditional_t<(sizeof...(Parts) <= rota::few), fixed_parts<checked_part<Parts>...>,
+                                                  many_parts<checked_part<Parts>...>>>;
 
 }  // namespace detail
 

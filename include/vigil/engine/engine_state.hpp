@@ -11,7 +11,8 @@ namespace vigil::detail {
 // A host may call advance_to before every event, so most calls skip the tidying.
 inline constexpr std::chrono::milliseconds tidy_interval{100};
 
-// `Rules` holds the runners. It routes an event to them, and visits them in order.
+// `Rules` holds the runners. It routes an event to them, and visits them in order. It may remember their deadlines
+// for soonest_due(), which no callback may call, so it is told when anything but an event or an instant moves one.
 template <class Rules>
 struct engine_state {
     engine_core core;
@@ -54,6 +55,7 @@ struct engine_state {
     }
 
     void persist(auto& archive) {
+        rules.doubt_deadlines();
         door.persist(archive, core);
         rules.persist(archive, core);
         if (!archive.restoring()) return;
@@ -78,8 +80,8 @@ private:
 
     // Visits every deadline on the way, and finishes what each instant emits before the next.
     [[gnu::noinline]] void run_until(timestamp time) {
-        timestamp due = core.now == dawn ? time : rules.next_due();
-        for (; due <= time && due != never; due = rules.next_due()) {
+        timestamp due = core.now == dawn ? time : rules.soonest_due();
+        for (; due <= time && due != never; due = rules.soonest_due()) {
             core.now = due;
             rules.on_instant(core);
             if (core.unfinished) drain();

@@ -2,10 +2,24 @@
 #pragma once
 
 #include <bit>
+#include <cstddef>
 #include <cstdint>
 #include <vigil/core/buffer.hpp>
 
 namespace vigil::detail {
+
+// Walks a tree from left to right, going below the nodes for which `descends` holds. The root is 1, and the children
+// of n are 2n and 2n + 1.
+VIGIL_INLINE void for_each_node_where(const auto& descends) {
+    for (std::size_t node = 1;;) {
+        if (descends(node)) {
+            node *= 2;
+        } else {
+            node >>= std::countr_one(node);
+            if (node++ == 0) return;
+        }
+    }
+}
 
 struct heap_hook {
     static constexpr std::uint32_t outside = ~std::uint32_t{0};
@@ -48,16 +62,11 @@ public:
 
     // Visits the members whose keys are reached, given that whatever reaches a key reaches all before it.
     VIGIL_INLINE void for_each_reached(const auto& reaches, const auto& visit) const {
-        // Depth first, numbering from 1: the children of n are 2n and 2n + 1.
-        for (std::uint64_t node = 1;;) {
-            if (node <= entries_.size() && reaches(entries_[node - 1].key)) {
-                visit(*entries_[node - 1].member);
-                node *= 2;
-            } else {
-                node >>= std::countr_one(node);
-                if (node++ == 0) return;
-            }
-        }
+        for_each_node_where([&](std::size_t node) VIGIL_INLINED {
+            if (node > entries_.size() || !reaches(entries_[node - 1].key)) return false;
+            visit(*entries_[node - 1].member);
+            return true;
+        });
     }
 
 private:
