@@ -30,8 +30,10 @@ void archive::fold(std::uint64_t& number, const std::function<void(std::uint64_t
     list(false, [&] { row({}, [&] { integer(number); }); }, [&] { take(head(core::token::natural, 0)); });
 }
 
-void archive::skip_list() {
-    list(false, [] {}, [&] { skip_rest(); });
+std::span<char> archive::skip_lists(int count) {
+    return pass_over([&] {
+        for (int i = 0; i < count; ++i) list(false, [] {}, [&] { skip_rest(); });
+    });
 }
 
 }  // namespace vigil::durable::detail

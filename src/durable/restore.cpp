@@ -99,7 +99,8 @@ public:
             const std::string problem = fmt::format("has changed: {}", misfit.what());
             if (!concerns(options_.start_empty, name)) return objected.add(name, problem);
             emptied.emplace(name, problem);
-            read({}, body);
+            // The host's value has no empty state, and may have been half overwritten.
+            shape == named_value_shape ? read_as_it_was(name, body) : read({}, body);
         }
     }
 
@@ -137,7 +138,10 @@ private:
 
     void leave_alone(const std::string& name, const std::function<void()>& body) {
         left_alone.insert(name);
-        if (holder_.empty() || concerns(options_.leave_alone, holder_)) return;
+        if (!holder_.empty() && !concerns(options_.leave_alone, holder_)) read_as_it_was(name, body);
+    }
+
+    void read_as_it_was(const std::string& name, const std::function<void()>& body) {
         const auto found = stored_before_.find(name);
         if (found == stored_before_.end()) return read({}, body);
         types_.swap(types_before_);
@@ -213,7 +217,7 @@ restore_report restore_with(const persister& persist, const snapshot& saved, con
     const snapshot as_it_was = save_with(persist);
     try {
         snapshot_reader reader{saved, options, true};
-        if (!options.leave_alone.empty()) reader.keep_from(as_it_was);
+        reader.keep_from(as_it_was);
         persist(reader);
         reader.objected.raise_any(saved);
         restore_report report = report_of(reader, saved, options);

@@ -122,6 +122,17 @@ TEST_CASE_FIXTURE(upgrade, "a view keeps its events, and is fitted to its new wi
     CHECK(log == "flow@31 3 3 1 13 42.5;");
 }
 
+TEST_CASE_FIXTURE(upgrade, "a view loses nothing when a shorter one becomes equal to it") {
+    any_floor before{flow(say, {.fast = 2s})};
+    before.push(fill_at(0));
+    for (int second = 0; second < 8; ++second) before.push(order_at(second, 1));
+    any_floor after{flow(say, {.fast = 20s})};
+
+    carry(before, after);
+    after.push(order_at(8, 1));
+    CHECK(log == "flow@8 9 9 1 0 1;");
+}
+
 TEST_CASE_FIXTURE(upgrade, "a rule of another shape is refused by name, unless it is to start empty") {
     any_floor before{burst(say), sweep(say), unfilled(say)};
     before.push(std::vector{order_at(0), order_at(1)});

@@ -1,4 +1,7 @@
 // The host's own values, and the state of a user's operator.
+#include <boost/hana/adapt_adt.hpp>
+
+#include <cstring>
 #include <deque>
 #include <limits>
 #include <map>
@@ -6,6 +9,16 @@
 #include <variant>
 
 #include "support.hpp"
+
+namespace floor_watch {
+
+struct by_function {
+    int held = 0;
+};
+
+}  // namespace floor_watch
+
+BOOST_HANA_ADAPT_ADT(floor_watch::by_function, (held, [](const auto& from) { return from.held; }));
 
 namespace floor_watch {
 namespace {
@@ -68,6 +81,153 @@ TEST_CASE("a value may change its type while it stays the same value") {
     CHECK(says(refusal_of([] { carried<Side>(Reordered::hold); }), "an enumerator"));
     CHECK(says(refusal_of([] { carried<std::chrono::seconds>(1ms); }), "the same unit"));
     CHECK(says(refusal_of([] { carried<fixed_text<2>>(std::string{"abc"}); }), "text that fits"));
+}
+
+TEST_CASE("a value of the host's that does not fit, and may start empty, stays whole as it is") {
+    std::pair<int, std::int8_t> totals{1, 2};
+    const std::pair saved{7, 1000};
+    durable::restore(durable::named("totals", totals), durable::save(durable::named("totals", saved)),
+                     {.start_empty = {"totals"}, .notify = {}});
+    CHECK(totals == std::pair<int, std::int8_t>{1, 2});
+}
+
+struct recent {
+    using value_type = int;
+
+    std::array<int, 2> slots{};
+    int used = 0;
+
+    auto begin() const { return slots.begin(); }
+    auto end() const { return slots.end(); }
+};
+
+struct ticks {
+    std::int64_t count;
+};
+
+#pragma pack(push, 1)
+struct packed_quote {
+    char venue;
+    ticks bid;
+    int sizes[2];
+};
+#pragma pack(pop)
+BOOST_DESCRIBE_STRUCT(packed_quote, (), (venue, bid, sizes))
+
+struct nibble {
+    unsigned bits : 4;
+};
+
+TEST_CASE("a struct is saved by its members, even if it can be iterated, is packed, or has a bit-field") {
+    CHECK(carried<recent>(recent{{4, 5}, 2}).used == 2);
+
+    const auto quote = carried<packed_quote>(packed_quote{'N', {-7}, {1, 2}});
+    CHECK(std::tuple{+quote.bid.count, +quote.sizes[1]} == std::tuple{-7, 2});
+
+    CHECK(+carried<nibble>(ticks{15}).bits == 15);
+    CHECK(says(refusal_of([] { carried<nibble>(ticks{16}); }), "fits its bit-field"));
+}
+
+TEST_CASE("members that were never set are saved and restored without harm") {
+    enum phase { early, late_on };
+    struct state {
+        bool done;
+        phase reached;
+        int kept;
+    };
+    state before{};
+    state after{};
+    std::memset(&before, 0xBE, sizeof before);
+    std::memset(&after, 0xBE, sizeof after);
+    before.kept = 3;
+    durable::restore(durable::named("state", after), durable::save(durable::named("state", before)));
+    CHECK(after.kept == 3);
+}
+
+class exact {
+public:
+    explicit exact(int value) : value_(value) {}
+    auto operator<=>(const exact&) const = default;
+
+private:
+    int value_;
+};
+
+class secretive {
+    int sum_ = 0;
+
+    BOOST_DESCRIBE_CLASS(secretive, (), (), (), (sum_))
+};
+
+struct with_exact {
+    int count = 0;
+    exact last{0};
+};
+struct described_with_exact {
+    exact last{0};
+};
+BOOST_DESCRIBE_STRUCT(described_with_exact, (), (last))
+
+struct with_union {
+    union {
+        int whole;
+        float real;
+    };
+};
+struct with_constant {
+    const int scale = 1;
+};
+
+// An aggregate with this state, which only callbacks read. Programs that never save compile its saving too.
+template <class State>
+void refuses_late() {
+    struct holding {
+        State state{};
+
+        void persist(vigil::detail::value_archive& archive) { archive(state); }
+    };
+    CHECK(refusal_of([] { carried<holding>(holding{}); }).kind() == durable::refusal::unsupported);
+}
+
+TEST_CASE("what only callbacks read compiles whatever it holds, and is refused if it cannot be saved") {
+    refuses_late<secretive>();
+    refuses_late<with_exact>();
+    refuses_late<described_with_exact>();
+    refuses_late<with_union>();
+    refuses_late<with_constant>();
+    refuses_late<by_function>();
+    refuses_late<long double>();
+
+    static constexpr auto newest = view(order).last(2);
+    static constexpr auto lots = field<[](const Order& placed) { return exact{placed.qty}; }>;
+    std::int64_t sizes = 0;
+    engine detector{rule("sizes", again.where(newest.count() > 0)).global().then([&](const auto& m) {
+        sizes = m[newest.distinct_count(lots)];
+    })};
+    detector.push(Order{});
+    CHECK(sizes == 1);
+    CHECK(says(refusal_of([&] { static_cast<void>(durable::save(detector)); }), "no default constructor"));
+}
+
+template <class>
+struct family {
+    struct member {};
+};
+
+TEST_CASE("a type's name in a shape does not depend on where it is declared") {
+    CHECK(vigil::detail::plain_name_of<family<int>::member>() == "member");
+    [] {
+        struct local {};
+        CHECK(vigil::detail::plain_name_of<local>() == "local");
+    }();
+}
+
+TEST_CASE("a user's operator may hold a part that it has not started, or that has completed") {
+    using state = extend::state_of<decltype(count_in_window(1, 1s, fill))>;
+    CHECK(carried<state>(state{}).window.size() == 0);
+    state completed;
+    completed.anchored = true;
+    CHECK_FALSE(carried<state>(completed).anchored);
 }
 
 // Completes at the third round of its part.

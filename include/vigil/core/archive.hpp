@@ -18,6 +18,7 @@
 #include <tuple>
 #include <type_traits>
 #include <utility>
+#include <vigil/core/archive_structs.hpp>
 #include <vigil/core/code.hpp>
 #include <vigil/core/little_endian.hpp>
 #include <vigil/core/members.hpp>
@@ -198,21 +199,24 @@ void persist_list(auto& archive, std::size_t size, const auto& existing, const a
 // By name where it has names, so that enumerators may be added and reordered.
 template <class Enum>
 void persist_enum(value_archive& archive, Enum& value) {
+    auto number = std::bit_cast<integer_of<Enum>>(value);  // an operator may not have set it yet
+    std::string_view name;
     if constexpr (boost::describe::has_describe_enumerators<Enum>::value) {
-        std::string_view name;
-        for_each_enumerator<Enum>([&](std::string_view each, Enum named) { name = named == value ? each : name; });
-        if (name = archive.text(name); !name.empty()) {
-            if (!archive.restoring()) return;
-            bool known = false;
-            for_each_enumerator<Enum>([&](std::string_view each, Enum named) {
-                if (each == name) value = named, known = true;
-            });
-            return archive.require(known, "an enumerator that the enum has");
-        }
+        for_each_enumerator<Enum>([&](std::string_view each, Enum named) {
+            if (std::bit_cast<integer_of<Enum>>(named) == number) name = each;
+        });
+        name = archive.text(name);
     }
-    auto number = static_cast<integer_of<Enum>>(value);
-    archive.integer(number);
-    if (archive.restoring()) value = static_cast<Enum>(number);
+    if (name.empty()) {
+        archive.integer(number);
+        if (archive.restoring()) std::memcpy(&value, &number, sizeof value);
+    } else if (archive.restoring()) {
+        bool known = false;
+        for_each_enumerator<Enum>([&](std::string_view each, Enum named) {
+            if (each == name) value = named, known = true;
+        });
+        archive.require(known, "an enumerator that the enum has");
+    }
 }
 
 template <class Rep, class Period>
@@ -238,15 +242,7 @@ void persist_chars(value_archive& archive, Chars& value) {
 }
 
 template <class T>
-struct any_base_of {
-    template <class Base>
-        requires std::is_base_of_v<Base, T>
-    operator Base() const;
-};
-
-// What persist_value can take apart without risk of an error in a program that never saves.
-template <class T>
-concept open_struct = std::semiregular<T> && (reflected<T> || (wrapper<T> && !requires { T{any_base_of<T>{}}; }));
+concept fixed_list = std::is_array_v<T> || (is_list<T> && std::is_aggregate_v<T>);
 
 template <class Archive, class T>
 void persist_value(Archive& archive, T& value) {
@@ -254,8 +250,14 @@ void persist_value(Archive& archive, T& value) {
         value.persist(archive);
     } else if constexpr (std::is_empty_v<T>) {
         return;
+    } else if constexpr (!std::same_as<T, std::remove_cv_t<T>>) {
+        archive.other(value);
     } else if constexpr (fixed_chars<T>) {
         persist_chars(archive, value);
+    } else if constexpr (std::same_as<T, bool>) {
+        bool truth = std::bit_cast<std::uint8_t>(value) != 0;  // an operator may not have set it yet
+        archive.integer(truth);
+        if (archive.restoring()) value = truth;
     } else if constexpr (std::integral<T> && sizeof(T) <= 8) {
         archive.integer(value);
     } else if constexpr (std::floating_point<T> && sizeof(T) <= 8) {
@@ -281,12 +283,11 @@ void persist_value(Archive& archive, T& value) {
         persist_list(
             archive, value ? 1U : 0U, [&](std::size_t) -> auto& { return *value; },
             [&]() -> auto& { return value.emplace(); });
-    } else if constexpr (std::same_as<Archive, value_archive> && open_struct<T>) {
-        std::size_t count = 0;
-        for_each_address(value, [&](const char*, auto*) { ++count; });
-        archive.members(count);
-        for_each_address(value,
-                         [&](const char*, auto* member) { modify_at(member, [&](auto& part) { archive(part); }); });
+    } else if constexpr (fixed_list<T>) {
+        archive.require(archive.count(std::size(value)) == std::size(value), "a list as long as its array");
+        for (auto& each : value) persist_element(archive, each);
+    } else if constexpr (std::same_as<Archive, value_archive> && requires { persist_struct(archive, value); }) {
+        persist_struct(archive, value);
     } else {
         archive.other(value);
     }

@@ -37,7 +37,8 @@ constexpr std::string_view plain_name_of() {
     if constexpr (requires { T::spelling; }) {
         return T::spelling;
     } else {
-        const std::string_view name = type_name<T>().substr(0, type_name<T>().find('<'));
+        const std::string_view whole = type_name<T>();
+        const std::string_view name = whole.ends_with('>') ? whole.substr(0, whole.find('<')) : whole;
         return name.substr(name.rfind(':') + 1);
     }
 }

@@ -27,10 +27,21 @@ inline constexpr bool is_list<std::vector<T>> = true;
 template <class T, std::size_t Size>
 inline constexpr bool is_list<std::array<T, Size>> = !fixed_chars<std::array<T, Size>>;
 
+// Initialises a member of any type, even one that has no default constructor.
+struct any_member {
+    template <class Member>
+    operator Member() const;
+};
+
 // A strong type, such as struct Price { std::int64_t ticks; }. It stands for its one member.
 template <class T>
 concept wrapper = std::is_class_v<T> && std::is_aggregate_v<T> && !reflected<T> && !fixed_chars<T> && !is_list<T> &&
-                  requires { T{{}}; } && !requires { T{{}, {}}; };
+                  requires { T{{}}; } && !requires { T{{}, {}}; } && !requires { T{{}, any_member{}}; };
+
+// Only public members are reflected, so these would be lost in silence.
+template <class T>
+concept hides_members = !boost::mp11::mp_empty<boost::describe::describe_members<
+    T, boost::describe::mod_private | boost::describe::mod_protected | boost::describe::mod_inherited>>::value;
 
 template <class Wrapper>
 auto& unwrapped(Wrapper& outer) {

@@ -123,17 +123,13 @@ public:
     // A number that only has to go on rising. Every share gets the greatest.
     void greatest(std::uint64_t& number);
 
-    // While restoring, between lists: for reading some twice, or not at all.
-    char* position() const { return at_; }
-    void seek(char* position) { at_ = position; }
-    void skip_list();
-
     // While restoring: the bytes that `skip` passes, which `body` must then take whole, from anywhere in the part.
     std::span<char> pass_over(const auto& skip) {
         char* const start = at_;
         skip();
         return {start, at_};
     }
+    std::span<char> skip_lists(int count);
     void come_back_to(std::span<char> bytes, const auto& body) {
         char* const at = std::exchange(at_, bytes.data());
         with(end_, at_ + bytes.size(), [&] {
@@ -156,8 +152,7 @@ public:
     // its default, and one that has gone is passed over.
     template <class T>
     void by_name(T& value) {
-        if constexpr (!requires { value.persist(*this); } &&
-                      (std::is_empty_v<T> || (core::reflected<T> && !record::detail::hides_members<T>))) {
+        if constexpr (!requires { value.persist(*this); } && (std::is_empty_v<T> || core::described_struct<T>)) {
             restoring() ? read_members(value) : write_members(value);
         } else {
             (*this)(value);

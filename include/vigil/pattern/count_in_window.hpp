@@ -31,15 +31,16 @@ struct count_pattern : timed_base<count_pattern<Span, Step>, Span, Step> {
     struct state {
         count_window<event> window;
         [[no_unique_address]] only_if<!timetable<Span>, fixed_span> length{};  // computed once, at the start
-        std::uint32_t count = 0;                                               // as it was at the start
+        std::uint32_t count = 1;                                               // as it was at the start
         bool anchored = false;
 
+        // A user's operator may also save one that it has not started, or that has completed.
         void persist(auto& archive) {
             archive(count, anchored);
             if constexpr (!timetable<Span>) archive(length.length);
             archive.require(count != 0, "a positive count");
             window.persist(archive, count);
-            archive.require(!anchored || window.size() != 0, "an opening event");
+            if (archive.restoring() && window.size() == 0) anchored = false;
         }
     };
 

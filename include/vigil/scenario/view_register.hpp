@@ -50,7 +50,7 @@ public:
     void persist(auto& archive, const auto& persist_instances) {
         std::span<char> instances;
         if (archive.restoring()) {
-            instances = archive.pass_over([&] { archive.skip_list(); });
+            instances = archive.skip_lists(1);
         } else {
             persist_instances();
         }

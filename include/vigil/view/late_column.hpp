@@ -80,7 +80,13 @@ public:
         unseen = 0;
     }
 
-    void persist(value_archive& archive) override { archive(unseen, tally_, receipts_); }
+    void persist(value_archive& archive) override {
+        if constexpr (Slides && !std::is_empty_v<typename single::receipt> && !Column::has_blank_values) {
+            archive.cannot_save(name() + " is over values that have no default constructor");
+        } else {
+            archive(unseen, tally_, receipts_);
+        }
+    }
     static std::string name() { return Column::name(); }
 
     auto value(const auto&... arguments) const {

@@ -31,6 +31,8 @@ struct column {
         };
     static constexpr bool needs_receipt =
         !requires { Aggregate::removes_blindly; } || (is_optional<typename common_field<Fields, Events>::type> || ...);
+    static constexpr bool has_blank_values =
+        (std::default_initializable<typename common_field<Fields, Events>::type> && ...);
     static constexpr bool can_slide = removable || requires(Aggregate& target) { target.merge(target); };
 
     // As a snapshot knows it.

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 #include <vigil/view/shared_view.hpp>
 #include <vigil/view/view_family.hpp>
@@ -120,27 +121,39 @@ public:
     }
 
     // Views are matched by the place of their reads in the rule. Reads that are equal share a store, and under other
-    // values they may not, so each says which read's store it had.
+    // values they may not, so each says which read's store it had. Of those that have become equal, the fullest serves.
     void persist(const auto& for_each_read, auto& archive, engine_core& core) {
-        std::vector<const void*> stores;
-        std::vector<decltype(archive.position())> starts;
-        for_each_read([&]<class Read>(const Read& read) {
-            using view = typename Read::view_type;
-            auto& store = to_save(family_of<view>().holder_of(read.view));
-            const std::size_t own = stores.size();
-            const auto first = static_cast<std::size_t>(std::ranges::find(stores, &store) - stores.begin());
+        struct saved_read {
+            const void* holder;
+            std::span<char> lists{};    // that it had
+            std::span<char> fullest{};  // in the first read of a holder
+        };
+        std::vector<saved_read> reads;
+        const auto for_each_holder = [&](const auto& visit) {
+            std::size_t own = 0;
+            for_each_read([&]<class Read>(const Read& read) {
+                using view = typename Read::view_type;
+                auto& holder = to_save(family_of<view>().holder_of(read.view));
+                if (own == reads.size()) reads.push_back({&holder});
+                const auto first = std::ranges::find(reads, &holder, &saved_read::holder) - reads.begin();
+                visit(own++, static_cast<std::size_t>(first), holder.saved_lists,
+                      [&] { holder.persist(archive, !keyed<view>, core.now); });
+            });
+        };
+        for_each_holder([&](std::size_t own, std::size_t first, int lists, const auto& contents) {
             std::size_t source = archive.restoring() ? own : first;
             archive.common(source);
             archive.require(source <= own, "an earlier view");
-            stores.push_back(&store);
-            starts.push_back(archive.position());
-            if (first == own) {
-                if (source != own) archive.seek(starts[source]);
-                store.persist(archive, !keyed<view>, core.now);
-                if (source != own) archive.seek(starts[own]);
+            if (archive.restoring()) {
+                reads[own].lists = source == own ? archive.skip_lists(lists) : reads[source].lists;
+                if (reads[own].lists.size() >= reads[first].fullest.size()) reads[first].fullest = reads[own].lists;
             } else if (source == own) {
-                for (int i = 0; i < store.saved_lists; ++i) archive.skip_list();
+                contents();
             }
+        });
+        if (!archive.restoring()) return;
+        for_each_holder([&](std::size_t own, std::size_t first, int /*lists*/, const auto& contents) {
+            if (own == first) archive.come_back_to(reads[own].fullest, contents);
         });
     }
 

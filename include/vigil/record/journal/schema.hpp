@@ -44,10 +44,7 @@ struct shape {
 template <class T>
 concept portable_float = std::floating_point<T> && std::numeric_limits<T>::is_iec559 && sizeof(T) <= 8;
 
-// Only public members are reflected, so these would be lost in silence.
-template <class T>
-concept hides_members = !boost::mp11::mp_empty<boost::describe::describe_members<
-    T, boost::describe::mod_private | boost::describe::mod_protected | boost::describe::mod_inherited>>::value;
+using vigil::detail::hides_members;
 
 template <class T>
 shape shape_of() {
