@@ -196,8 +196,8 @@ TEST_CASE_FIXTURE(upgrade, "what cannot be told apart is not saved") {
     CHECK(refused.parts() == names{"unfilled"});
 
     static constexpr auto newest = view(fill).last(2);
-    static constexpr auto twice = field<[](const Fill& f) { return 2 * f.price; }>;
-    static constexpr auto half = field<[](const Fill& f) { return f.price / 2; }>;
+    [[maybe_unused]] static constexpr auto twice = field<[](const Fill& f) { return 2 * f.price; }>;
+    [[maybe_unused]] static constexpr auto half = field<[](const Fill& f) { return f.price / 2; }>;
     engine unnamed{rule("sums", late.where(newest.count() > 0)).global().then([&](const auto& m) {
         say(m, m[newest.sum(twice)], m[newest.sum(half)]);
     })};

@@ -199,7 +199,7 @@ TEST_CASE("what only callbacks read compiles whatever it holds, and is refused i
     refuses_late<long double>();
 
     static constexpr auto newest = view(order).last(2);
-    static constexpr auto lots = field<[](const Order& placed) { return exact{placed.qty}; }>;
+    [[maybe_unused]] static constexpr auto lots = field<[](const Order& placed) { return exact{placed.qty}; }>;
     std::int64_t sizes = 0;
     engine detector{rule("sizes", again.where(newest.count() > 0)).global().then([&](const auto& m) {
         sizes = m[newest.distinct_count(lots)];
