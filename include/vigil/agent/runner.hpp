@@ -129,7 +129,7 @@ private:
         if constexpr (requires { running_.machine.persist(archive); }) {
             archive.common(running_.machine);
         } else {
-            archive.skip_list();
+            archive.skip_lists(1);
         }
     }
 
