@@ -197,8 +197,7 @@ restore_report report_of(const snapshot_reader& done, const snapshot& saved, con
         if (emptied != done.emptied.end()) notify(name, emptied->second);
     }
     for (const auto& [name, what] : done.partly_dropped) {
-        if (options.notify)
-            options.notify(fmt::format("some state of \"{}\" in {} is dropped: {}", name, saved.name(), what));
+        if (options.notify) options.notify(fmt::format("restoring \"{}\" from {} drops {}", name, saved.name(), what));
     }
     for (const auto& [name, part] : unclaimed) {
         report.removed.push_back(name);

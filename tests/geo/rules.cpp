@@ -244,7 +244,7 @@ TEST_CASE("a restore keeps the zones that are unchanged and tells of the others,
     vigil::durable::restore(other.detector, vigil::durable::save(watch.detector),
                             {.notify = [&](const std::string& notice) { other.log.push_back(notice); }});
     other.detector.advance_to(timestamp{1h});
-    CHECK(other.log == lines{R"(some state of "port" in the snapshot is dropped: who was in zone 0, "basin", which )"
+    CHECK(other.log == lines{R"(restoring "port" from the snapshot drops who was in zone 0, "basin", which )"
                              "the map no longer has",
                              "62s 1 out 1"});
 }

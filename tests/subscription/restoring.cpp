@@ -132,7 +132,8 @@ TEST_CASE_FIXTURE(Saved, "a broker goes on from a stored snapshot, an earlier on
         desk.subscribe(all_events(), forever,
                        Callback{[guard = std::shared_ptr<void>{nullptr, drop}](const Notice&) {}});
         detector.advance_to(at(20));
-        durable::restore(detector, morning);
+        durable::restore(detector, morning, {.notify = [&](const std::string& notice) { heard += notice; }});
+        CHECK_SAYS(take(), "drops the callbacks of subscriptions that it does not have, 1 in all");
         CHECK(desk.unattached().empty());
     }
     SUBCASE("refused") {
@@ -153,7 +154,7 @@ TEST_CASE_FIXTURE(Saved, "a subscription without its callback holds its notices,
 
     Saved next;
     next.desk.subscribe(events_of<Order>(), forever, next.noting());  // the same id, but another interest
-    durable::restore(next.detector, saved);
+    durable::restore(next.detector, saved, snapshots::quietly());
     next.detector.push(Ack{{at(1), 7}});
     CHECK(next.take().empty());
     next.detector.advance_to(at(5));

@@ -45,7 +45,7 @@ public:
     // While restoring: runs once the outcome is final, and so may let go of what only undoing would have needed.
     void finally(std::function<void()> action) { last_actions_.push_back(std::move(action)); }
 
-    // While restoring: the host is told that the part has lost this much of its saved state.
+    // While restoring: the host is told that the part has lost this much of its state.
     virtual void note_dropped(const std::string& /*what*/) {}
 
     // While restoring: `body` reads every list as empty.

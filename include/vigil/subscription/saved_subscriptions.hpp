@@ -1,6 +1,8 @@
 // A broker's subscriptions as a list of a snapshot, and what a snapshot cannot hold of them.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <memory>
 #include <optional>
 #include <string>
@@ -62,6 +64,10 @@ public:
         };
         archive_.common(office_.awaiting_);
         archive_.list(true, save, [&] { persist_row(nullptr, refer); });
+        if (!archive_.restoring()) return;
+        const auto has_callback = [](const auto& each) { return each.second.callback != nullptr; };
+        if (const auto left = std::ranges::count_if(office_.kept_->by_id, has_callback); left != 0)
+            archive_.note_dropped(fmt::format("the callbacks of subscriptions that it does not have, {} in all", left));
     }
 
 private:
