@@ -481,7 +481,7 @@ TEST_CASE_FIXTURE(desk_at_work, "the rules and parameters of a scenario are matc
 
     // Its instances no longer define their view alike.
     const auto later = scenario<LaterWatch, int>("later", [&](const LaterWatch& p, int& matches) {
-        Watch own = p;
+        Watch own = static_cast<const Watch&>(p);
         own.window = p.rise - 1;
         return std::tuple{pair("pair", log), rise(own, matches, log)};
     });
