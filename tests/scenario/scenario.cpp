@@ -241,6 +241,7 @@ struct Follow {
     int run = 3;
     timestamp until = timestamp::max();
 };
+BOOST_DESCRIBE_STRUCT(Follow, (), (authors, run, until))
 
 // Its rules refer to text that the parameters own.
 auto following(const Follow& p, journal& log) {
