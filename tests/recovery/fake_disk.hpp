@@ -146,7 +146,9 @@ private:
     bool is_ignored(const std::string& name) const { return !ignored_syncs.empty() && name.ends_with(ignored_syncs); }
 
     void step(std::errc cause = std::errc::io_error) {
-        if (!is_dead() && (steps_left_ == 0 || --steps_left_ != 0)) return;
+        const bool is_chosen = steps_left_ == 1;
+        if (steps_left_ != 0) --steps_left_;
+        if (!is_chosen && !is_dead()) return;
         has_failed_ = true;
         throw std::system_error{std::make_error_code(cause), "the fake disk"};
     }
