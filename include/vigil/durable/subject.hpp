@@ -34,10 +34,10 @@ struct engine_access {
 
     template <class Rules>
     static auto loadable_in(const basic_engine<Rules>&) {
-        if constexpr (requires(Rules& open) { open.remove(""); }) {
-            return typename Rules::events{};
-        } else {
+        if constexpr (requires { typename Rules::loadable_events; }) {
             return typename Rules::loadable_events{};
+        } else {
+            return typename Rules::events{};  // an any_engine loads any type that it lists
         }
     }
 
