@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <deque>
 #include <random>
+#include <set>
 #include <tuple>
 #include <vector>
 
@@ -83,6 +84,28 @@ TEST_CASE("a count at its limit over many keys refuses just the attempts that ar
     CHECK(refused == expected_refused);
     CHECK(matches == expected_matches);
     CHECK(detector.pending_attempts() == attempts.size());
+}
+
+TEST_CASE("attempts that reach a step out of order are offered its events oldest first") {
+    std::vector<int> paired;
+    engine detector{rule("r", sequence(a, b.where(b[v] == a[v]), c.where(c[v] != a[key])))
+                        .global()
+                        .oldest_first()
+                        .then([&](const auto& m) { paired.push_back(m[a].v); })};
+    constexpr int size = 200;
+    for (int i = 0; i < size; ++i) detector.push(A{{}, i % 3, i});
+
+    std::set<int> waiting;
+    std::vector<int> expected;
+    for (int i = 0; i < 2 * size; ++i) {
+        if (i < size) detector.push(B{{}, 0, *waiting.insert(i * 77 % size).first});
+        if (i < size && i % 2 == 0) continue;
+        detector.push(C{{}, 0, i % 3});
+        const auto oldest = std::ranges::find_if(waiting, [&](int each) { return each % 3 != i % 3; });
+        if (oldest != waiting.end()) expected.push_back(waiting.extract(oldest).value());
+    }
+    CHECK(expected.size() == size);
+    CHECK(paired == expected);
 }
 
 TEST_CASE("a table keeps its keys and its memory through bursts and the quiet between them") {

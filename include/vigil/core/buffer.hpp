@@ -43,7 +43,7 @@ public:
     template <class... Arguments>
     VIGIL_INLINE T& append(block_pool& pool, Arguments&&... arguments) {
         if (full()) [[unlikely]]
-            reserve(pool, std::size_t{size_} * 2 + 1);
+            reserve(pool, std::size_t{size_} * 2 + (size_ < 8 ? 1 : 0));  // one more may double the block again
         return append_to_room(std::forward<Arguments>(arguments)...);
     }
 

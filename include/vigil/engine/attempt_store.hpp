@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <vigil/core/key_table.hpp>
+#include <vigil/engine/age_queue.hpp>
 #include <vigil/engine/candidates.hpp>
 #include <vigil/engine/indexes.hpp>
 #include <vigil/engine/running_rule.hpp>
@@ -21,10 +22,16 @@ class attempt_store<Rule, types<Steps...>> {
     using key = typename keying_of<Rule>::key;
 
     template <class Step>
-    using index_of = typename decltype(choose_index<Step, rule_plan::template is_unique<Step>>())::type;
+    using chosen_index = typename decltype(choose_index<Step, rule_plan::template is_unique<Step>>())::type;
 
     template <class Step>
-    static constexpr bool is_listed = std::is_same_v<index_of<Step>, list_index>;
+    static constexpr bool is_listed = std::is_same_v<chosen_index<Step>, list_index>;
+
+    template <class Step>
+    static constexpr bool is_queued = Rule::policy == overlap::oldest_first && is_listed<Step>;
+
+    template <class Step>
+    using index_of = std::conditional_t<is_queued<Step>, queue_index, chosen_index<Step>>;
 
     // A broadcast has no key, so the attempts that wait for one are filed together.
     template <class Step>
@@ -228,10 +235,9 @@ public:
     VIGIL_INLINE void offer_in_turn(partition& home, const auto& offer) {
         for_each_type<types<Steps...>>([&]<class Step>() VIGIL_INLINED {
             if constexpr (std::is_same_v<input_of<Step>, Input>) {
-                const short_list& queue = local<Step>(home);
-                for (list_hook* at = queue.first(); at != nullptr;) {
-                    if (offer(owner_of<attempt, Step>(*std::exchange(at, queue.after(*at))))) return;
-                }
+                local<Step>(home).offer_in_turn(age_at<Step>, [&](age_queue::hook& member) VIGIL_INLINED {
+                    return offer(owner_of<attempt, Step>(member));
+                });
             }
         });
     }
@@ -312,21 +318,15 @@ private:
             index<Step>().erase(hook<Step>(moved), local<Step>(home));
         }
         if (!wanted) return;
-        if constexpr (Rule::policy == overlap::oldest_first && is_listed<Step>) {
-            queue_by_age<Step>(moved);
+        if constexpr (is_queued<Step>) {
+            local<Step>(home).insert(hook<Step>(moved), age_at<Step>, pool_);
         } else {
             index<Step>().insert(hook<Step>(moved), local<Step>(home), *wanted, code, pool_);
         }
     }
 
-    // Attempts that pair off mostly move in order, so the place is at or near the back.
     template <class Step>
-    void queue_by_age(attempt& moved) {
-        short_list& queue = local<Step>(*moved.home);
-        list_hook* older = queue.last();
-        while (older != nullptr && owner_of<attempt, Step>(*older).opened > moved.opened) older = queue.before(*older);
-        queue.insert_after(older, hook<Step>(moved));
-    }
+    static constexpr auto age_at = [](age_queue::hook& member) { return owner_of<attempt, Step>(member).opened; };
 
     template <class Step>
     VIGIL_INLINE void find_at(const input_of<Step>& input, partition& home, const coded<key>* owner,

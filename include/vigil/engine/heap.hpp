@@ -42,6 +42,9 @@ public:
     const Key& key_of(const heap_hook& member) const { return entries_[member.position].key; }
     void reserve(block_pool& pool, std::size_t members) { entries_.reserve(pool, members); }
 
+    // For members that are spread over many heaps. Each may be half empty, and has left smaller blocks behind it.
+    static void set_aside(block_pool& pool, std::size_t members) { pool.reserve(4 * members * sizeof(entry)); }
+
     [[gnu::noinline]] void insert(heap_hook& member, Key key, block_pool& pool) {
         entries_.append(pool, entry{key, &member});
         rise(entries_.size() - 1, entries_.back());

@@ -148,9 +148,8 @@ public:
             [&](const target& threshold) VIGIL_INLINED { return split::reaches(probe, threshold); }, visit);
     }
 
-    // A heap may be half empty, and has left smaller blocks behind it.
     static void reserve(std::size_t attempts, block_pool& pool) {
-        pool.reserve(4 * attempts * sizeof(typename indexed_heap<target, before>::entry));
+        indexed_heap<target, before>::set_aside(pool, attempts);
     }
     static std::size_t bytes() { return 0; }
 
