@@ -41,7 +41,7 @@ void check_resuming_from(const durable::snapshot& taken) {
     auto orders = loop.feeds.add_source({.name = "orders"});
     auto acks = loop.feeds.add_source({.name = "acks"});
     for (int i = 1; i <= 4; ++i)
-        orders.push(Order{at(i * 1ms), i, std::string(1, char('a' + i - 1))}, live::numbered{i});
+        orders.push(Order{at(i * 1ms), i, std::string(1, static_cast<char>('a' + i - 1))}, live::numbered{i});
     acks.push(Ack{at(1ms), 7});
     acks.push(Ack{at(1h), 8});
     loop.feeds.poll();

@@ -75,14 +75,17 @@ auto erase_callbacks(basic_rule<Pattern, Fields, Broadcast, Policy, Actions...> 
     });
 }
 
+template <class Part>
+    requires(is_made_of_rules<Part> && !any_rule<Part>)
+auto erase_callbacks(const Part& part) {
+    return part.with_rules([](const auto& rule) { return erase_callbacks(rule); });
+}
+
 // Other parts keep their types, by which engine[part] finds them.
 template <class Part>
-auto erase_callbacks(Part part) {
-    if constexpr (is_made_of_rules<Part>) {
-        return part.with_rules([](const auto& rule) { return erase_callbacks(rule); });
-    } else {
-        return part;
-    }
+    requires(!is_made_of_rules<Part>)
+Part erase_callbacks(Part part) {
+    return part;
 }
 
 }  // namespace vigil::detail

@@ -17,32 +17,32 @@ namespace vigil::live::detail {
 template <class... Events>
 class survivors {
 public:
+    std::vector<payload<Events...>> latest;  // in the order in which their keys first came
+    timestamp now;
+    timestamp interval_ends = far_off;
+
     virtual ~survivors() = default;
 
     // Two lists. The keys are read from the events again, so they may be others.
     void persist(auto& archive) {
         if (archive.restoring()) clear();
-        archive.common(now_, interval_ends_);
-        persist_payloads(archive, latest_, [&](const payload<Events...>& restored) {
+        archive.common(now, interval_ends);
+        persist_payloads(archive, latest, [&](const payload<Events...>& restored) {
             archive.require(keep(restored), "an event of a type that it thins");
         });
     }
 
-protected:
+private:
     // Returns false for an event that has no key.
     virtual bool keep(const payload<Events...>& event) = 0;
     virtual void clear() = 0;
-
-    std::vector<payload<Events...>> latest_;  // in the order in which their keys first came
-    timestamp now_;
-    timestamp interval_ends_ = far_off;
 };
 
 template <class Fields, class... Events>
 class thinning final : public receiver<Events...>, public survivors<Events...> {
-    using survivors<Events...>::latest_;
-    using survivors<Events...>::now_;
-    using survivors<Events...>::interval_ends_;
+    using survivors<Events...>::latest;
+    using survivors<Events...>::now;
+    using survivors<Events...>::interval_ends;
 
 public:
     thinning(std::unique_ptr<receiver<Events...>> next, nanoseconds interval, std::size_t capacity, counter& dropped,
@@ -54,8 +54,8 @@ public:
         bool is_kept = false;
         errors_->guard([&] { is_kept = keep(event); });
         if (!is_kept) return next_->push(event, time);
-        if (interval_ends_ == far_off) interval_ends_ = next_multiple(time);
-        if (latest_.size() >= capacity_) pass_on(time);
+        if (interval_ends == far_off) interval_ends = next_multiple(time);
+        if (latest.size() >= capacity_) pass_on(time);
     }
 
     void advance_to(timestamp time) override {
@@ -63,10 +63,10 @@ public:
         next_->advance_to(time);
     }
 
-    timestamp next_deadline() override { return std::min(interval_ends_, next_->next_deadline()); }
+    timestamp next_deadline() override { return std::min(interval_ends, next_->next_deadline()); }
 
     void flush() override {
-        pass_on(now_);
+        pass_on(now);
         next_->flush();
     }
 
@@ -81,11 +81,11 @@ private:
         keys_.find_or_insert(event, [&](auto found, bool is_new) {
             is_kept = true;
             if (is_new) {
-                found.value().position = latest_.size();
-                latest_.push_back(event);
+                found.value().position = latest.size();
+                latest.push_back(event);
                 kept_.push_back(found);
             } else {
-                vigil::detail::remake(latest_[found.value().position], event);
+                vigil::detail::remake(latest[found.value().position], event);
                 dropped_->add();
             }
         });
@@ -98,20 +98,20 @@ private:
     }
 
     void move_to(timestamp time) {
-        if (time >= interval_ends_) pass_on(interval_ends_ - nanoseconds{1});
-        now_ = time;
+        if (time >= interval_ends) pass_on(interval_ends - nanoseconds{1});
+        now = time;
     }
 
     void pass_on(timestamp time) {
-        for (const payload<Events...>& each : latest_) next_->push(each, time);
+        for (const payload<Events...>& each : latest) next_->push(each, time);
         clear();
     }
 
     void clear() override {
         for (const auto& key : kept_) key.erase();
         kept_.clear();
-        latest_.clear();
-        interval_ends_ = far_off;
+        latest.clear();
+        interval_ends = far_off;
     }
 
     std::unique_ptr<receiver<Events...>> next_;
