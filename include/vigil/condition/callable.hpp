@@ -22,6 +22,13 @@ struct callable : leaf<Self> {
     constexpr explicit callable(Function given)
         : function(std::move(given)), number(std::is_constant_evaluated() ? 0 : next_callable_number()) {}
 
+    template <class... Arguments>
+    VIGIL_INLINE auto result_for(Arguments&... arguments) const {
+        static_assert(!std::is_void_v<std::invoke_result_t<const Function&, Arguments&...>>,
+                      "this callable returns nothing: return the condition's answer, or the span that it computes.");
+        return std::invoke(function, arguments...);
+    }
+
     bool same_as(const callable& other) const {
         if constexpr (std::is_empty_v<Function>) {
             return true;
@@ -42,7 +49,7 @@ struct event_call : callable<event_call<Function>, Function> {
     template <class Own>
     static constexpr inputs needs{.candidate = true};
 
-    auto eval(const auto& reading) const { return std::invoke(this->function, reading.tested.event); }
+    auto eval(const auto& reading) const { return this->result_for(reading.tested.event); }
 };
 
 // f(event, match) with a candidate, and f(match) without.
@@ -65,12 +72,12 @@ struct match_call : callable<match_call<Function, WithCandidate>, Function> {
                           "where needs a condition: pass an expression, or a const callable taking (const Event&) or "
                           "(const Event&, const auto& match).");
             if constexpr (fits) {
-                return std::invoke(this->function, reading.tested.event, so_far);
+                return this->result_for(reading.tested.event, so_far);
             } else {
                 return false;
             }
         } else {
-            return std::invoke(this->function, so_far);
+            return this->result_for(so_far);
         }
     }
 };

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <type_traits>
 #include <vigil/condition/value.hpp>
+#include <vigil/core/field.hpp>
 #include <vigil/core/misuse.hpp>
 #include <vigil/core/timetable.hpp>
 #include <vigil/core/types.hpp>
@@ -27,7 +28,15 @@ struct inputs {
     constexpr bool attempt_only() const { return bound && !candidate && !views && !costly && !clock; }
 };
 
-struct expression_tag {};
+struct expression_tag {
+    template <class Nothing = void>
+    constexpr explicit operator bool() const {
+        static_assert(for_type<Nothing, false>,
+                      "an expression has no value until a rule runs: read it as m[expression] in a callback, and "
+                      "write if_else(c, a, b) for c ? a : b.");
+        return false;
+    }
+};
 
 template <class T>
 concept expression = std::derived_from<T, expression_tag>;
@@ -93,6 +102,7 @@ private:
 
 template <class T>
 constexpr auto as_expression(const T& operand) {
+    static_assert(!any_field<T>, "a field alone does not say which event: write step[f], as in order[qty] > 100.");
     if constexpr (expression<T>) {
         return operand;
     } else if constexpr (periodic<T>) {

@@ -51,6 +51,11 @@ public:
         return as_common<common_value<known_type<decltype(value)>>>(known(value));
     }
 
+    template <any_field Field>
+    auto operator[](Field) const {
+        static_assert(for_type<Field, false>, "m[f] does not say which event: write m[step[f]], or m[step].member.");
+    }
+
     bool operator[](const periodic auto& period) const { return period.stretch_at(time()).on; }
 
     // Calls visit(name, events, repeats) for each step in order, with a span of what it has bound.

@@ -60,8 +60,7 @@ using either = connective<true>;
 
 struct logical_not {
     VIGIL_INLINE static constexpr auto apply(const auto& reading, const auto& operand) {
-        return if_known([](const auto& value) VIGIL_INLINED { return !static_cast<bool>(value); },
-                        operand.eval(reading));
+        return if_known([](const auto& value) VIGIL_INLINED { return !truth_of(value); }, operand.eval(reading));
     }
 };
 
@@ -128,55 +127,70 @@ struct selection {
 template <class A, class B>
 concept operands = expression<A> || expression<B>;
 
-template <class A, operands<A> B>
+// A field without its step is let in, to be told what it lacks.
+template <class A, class B>
+concept operator_sides = operands<A, B> || any_field<A> != any_field<B>;
+
+template <class T>
+inline constexpr bool is_comparison = false;
+template <class Relation, class Left, class Right>
+inline constexpr bool is_comparison<operation<comparison<Relation>, Left, Right>> = true;
+
+template <class Relation, class A, class B>
+constexpr auto make_ordering(const A& a, const B& b) {
+    static_assert(!is_comparison<A> || is_comparison<B>, "comparisons do not chain: write low < x[f] && x[f] < high.");
+    return make_operation<comparison<Relation>>(a, b);
+}
+
+template <class A, operator_sides<A> B>
 constexpr auto operator==(const A& a, const B& b) {
     return make_operation<comparison<std::equal_to<>>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator!=(const A& a, const B& b) {
     return make_operation<comparison<std::not_equal_to<>>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator<(const A& a, const B& b) {
-    return make_operation<comparison<std::less<>>>(a, b);
+    return make_ordering<std::less<>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator<=(const A& a, const B& b) {
-    return make_operation<comparison<std::less_equal<>>>(a, b);
+    return make_ordering<std::less_equal<>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator>(const A& a, const B& b) {
-    return make_operation<comparison<std::greater<>>>(a, b);
+    return make_ordering<std::greater<>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator>=(const A& a, const B& b) {
-    return make_operation<comparison<std::greater_equal<>>>(a, b);
+    return make_ordering<std::greater_equal<>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator+(const A& a, const B& b) {
     return make_operation<arithmetic<std::plus<>>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator-(const A& a, const B& b) {
     return make_operation<arithmetic<std::minus<>>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator*(const A& a, const B& b) {
     return make_operation<arithmetic<std::multiplies<>>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator/(const A& a, const B& b) {
     return make_operation<division<std::divides<>>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator%(const A& a, const B& b) {
     return make_operation<division<std::modulus<>>>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator&&(const A& a, const B& b) {
     return make_operation<both>(a, b);
 }
-template <class A, operands<A> B>
+template <class A, operator_sides<A> B>
 constexpr auto operator||(const A& a, const B& b) {
     return make_operation<either>(a, b);
 }

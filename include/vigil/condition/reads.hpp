@@ -26,6 +26,12 @@ using if_unreadable =
 
 template <class Name, class Field>
 struct field_read : leaf<field_read<Name, Field>> {
+    template <class Value>
+    constexpr field_read& operator=(const Value&) {
+        static_assert(for_type<Value, false>, "= assigns, and a condition cannot: compare with ==.");
+        return *this;
+    }
+
     template <class Own>
     static constexpr inputs needs{.candidate = std::is_same_v<Name, Own>, .bound = !std::is_same_v<Name, Own>};
 

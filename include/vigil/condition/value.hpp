@@ -11,6 +11,7 @@
 #include <type_traits>
 #include <utility>
 #include <vigil/core/error.hpp>
+#include <vigil/core/label.hpp>
 #include <vigil/core/text.hpp>
 
 namespace vigil::detail {
@@ -43,13 +44,20 @@ template <class T>
 using known_type = std::remove_cvref_t<decltype(known(std::declval<const T&>()))>;
 
 template <class T>
+VIGIL_INLINE constexpr bool truth_of(const T& value) {
+    static_assert(for_type<T, requires { static_cast<bool>(value); }>,
+                  "a condition must be true or false: compare this value with something, as in x[f] == wanted.");
+    return static_cast<bool>(value);
+}
+
+template <class T>
 VIGIL_INLINE constexpr bool is_true(const T& value) {
-    return is_known(value) && static_cast<bool>(known(value));
+    return is_known(value) && truth_of(known(value));
 }
 
 template <class T>
 VIGIL_INLINE constexpr bool is_false(const T& value) {
-    return is_known(value) && !static_cast<bool>(known(value));
+    return is_known(value) && !truth_of(known(value));
 }
 
 // Applies a function to values; one unknown makes the result unknown.
@@ -106,6 +114,9 @@ VIGIL_INLINE constexpr bool compare(const A& a, const B& b) {
     } else if constexpr (textual<A> && textual<B> && !std::is_same_v<A, B>) {
         return relation(std::string_view(a), std::string_view(b));
     } else {
+        static_assert(std::is_invocable_v<Relation, const A&, const B&>,
+                      "these two values cannot be compared: compare text with text, a number with a number, and an "
+                      "enum with one of its own values.");
         return static_cast<bool>(relation(a, b));
     }
 }
@@ -120,6 +131,16 @@ constexpr std::int64_t to_int64(Integer value) {
     if (__builtin_add_overflow(+value, 0, &result)) [[unlikely]]
         overflowed();
     return result;
+}
+
+template <class Count>
+constexpr auto as_count(Count count) {
+    static_assert(for_type<Count, std::integral<Count>>, "this needs a count: pass a whole number such as 10.");
+    if constexpr (std::integral<Count>) {
+        return count;
+    } else {
+        return 1;  // spares the user more errors
+    }
 }
 
 template <class Operation, std::integral A, std::integral B>
@@ -150,6 +171,8 @@ VIGIL_INLINE constexpr auto calculate(const A& a, const B& b) {
         using real = std::common_type_t<A, B, double>;
         return Operation{}(static_cast<real>(a), static_cast<real>(b));
     } else {
+        static_assert(std::is_invocable_v<Operation, const A&, const B&>,
+                      "these two values have no such arithmetic: read them as numbers with a lambda in field<...>.");
         return Operation{}(a, b);
     }
 }

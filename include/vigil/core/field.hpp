@@ -69,8 +69,15 @@ VIGIL_INLINE decltype(auto) read_with_first_of(const Event& event) {
     }
 }
 
+template <class T>
+inline constexpr bool is_accessor =
+    std::is_member_pointer_v<T> || std::is_class_v<T> || std::is_function_v<std::remove_pointer_t<T>>;
+
 template <auto... Accessors>
 struct field_t {
+    static_assert((is_accessor<decltype(Accessors)> && ...),
+                  "field<...> lists ways to read an event: pass members such as &Order::id, or lambdas.");
+
     template <class Event>
     static constexpr bool covers = (reads<Accessors, Event> || ...);
 

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <optional>
+#include <type_traits>
 
 namespace vigil {
 
@@ -47,6 +48,17 @@ constexpr std::chrono::nanoseconds to_nanoseconds(std::chrono::duration<Rep, Per
 template <class Duration>
 constexpr timestamp to_timestamp(std::chrono::sys_time<Duration> time) {
     return timestamp{to_nanoseconds(time.time_since_epoch())};
+}
+
+template <class T>
+concept point_in_time = std::is_base_of_v<std::chrono::sys_time<typename T::duration>, T>;
+
+template <class Other>
+    requires(!point_in_time<Other>)
+constexpr auto to_timestamp(const Other&) {
+    static_assert(point_in_time<Other>,
+                  "this needs a point in time: pass a timestamp, such as timestamp{2s}, or any std::chrono::sys_time.");
+    return timestamp{};
 }
 
 constexpr std::optional<timestamp> if_ever(timestamp due) { return due != never ? std::optional{due} : std::nullopt; }

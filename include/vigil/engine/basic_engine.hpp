@@ -30,6 +30,9 @@ concept array_of_events =
     std::ranges::contiguous_range<Input> && std::ranges::sized_range<Input> &&
     range_of_events<std::remove_reference_t<Input>, Heard> && has<Heard, std::ranges::range_value_t<Input>>;
 
+template <class Input, class Heard>
+concept points_to_event = !has<Heard, Input> && has<Heard, std::remove_cvref_t<decltype(*std::declval<Input&>())>>;
+
 // Visits the events of an event, a variant or a range. `after_each` follows each element of a range.
 template <class Heard, class Input>
 void for_each_event_in(Input& input, const auto& visit, [[maybe_unused]] const auto& after_each) {
@@ -41,6 +44,8 @@ void for_each_event_in(Input& input, const auto& visit, [[maybe_unused]] const a
             after_each();
         }
     } else {
+        static_assert(!points_to_event<std::remove_const_t<Input>, Heard>,
+                      "an engine takes the event, not a pointer or an optional: write push(*event).");
         visit(input);
     }
 }
@@ -60,8 +65,8 @@ public:
         core().conclude();
     }
 
-    template <class Input, class Duration>
-    void push(const Input& input, std::chrono::sys_time<Duration> time) {
+    template <class Input, class Time>
+    void push(const Input& input, Time time) {
         for_each_event(input, [&](const auto& event) { state_->take(event, to_timestamp(time)); });
         core().conclude();
     }
@@ -79,8 +84,8 @@ public:
         core().conclude();
     }
 
-    template <class Duration>
-    void advance_to(std::chrono::sys_time<Duration> time) {
+    template <class Time>
+    void advance_to(Time time) {
         const timestamp wanted = to_timestamp(time);
         if (wanted < sooner(core().quiet_until, state_->next_tidy) && !core().busy()) {
             core().now = std::max(core().now, wanted);

@@ -174,10 +174,12 @@ private:
 
 }  // namespace detail
 
-template <class Span, class Step>
-[[nodiscard]] constexpr auto count_in_window(std::integral auto count, Span span, Step step) {
+template <class Count, class Span, class Step>
+[[nodiscard]] constexpr auto count_in_window(Count count, Span span, Step step) {
+    static_assert(std::integral<Count>,
+                  "count_in_window takes the count first: write count_in_window(10, 1s, cancel).");
     static_assert(detail::is_event_step<Step>, "count_in_window takes a lone event: use repeat for a larger pattern.");
-    return detail::count_pattern<detail::span_for<Span>, Step>{detail::to_int64(count),
+    return detail::count_pattern<detail::span_for<Span>, Step>{detail::to_int64(detail::as_count(count)),
                                                                detail::as_span(std::move(span)), std::move(step)};
 }
 

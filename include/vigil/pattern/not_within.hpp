@@ -59,6 +59,7 @@ struct not_within_pattern : timed_base<not_within_pattern<Span, Forbidden>, Span
 
 template <class Span, class Forbidden>
 [[nodiscard]] constexpr auto not_within(Span span, Forbidden forbidden) {
+    static_assert(!detail::pattern<Span>, "not_within takes the span first: write not_within(500ms, ack).");
     detail::require_patterns<Forbidden>();
     return detail::not_within_pattern<detail::span_for<Span>, Forbidden>{detail::as_span(std::move(span)),
                                                                          std::move(forbidden)};

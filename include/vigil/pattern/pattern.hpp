@@ -13,11 +13,12 @@
 #include <cstddef>
 #include <vigil/pattern/outcome.hpp>
 #include <vigil/pattern/place.hpp>
+#include <vigil/pattern/refusals.hpp>
 #include <vigil/pattern/span.hpp>
 
 namespace vigil::detail {
 
-struct pattern_tag {};
+struct pattern_tag : pattern_refusals {};
 
 template <class T>
 concept pattern = std::derived_from<T, pattern_tag> && std::copy_constructible<T>;

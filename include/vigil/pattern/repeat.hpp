@@ -78,24 +78,25 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
 
     bool can_resume(const repeat_pattern& old) const { return rounds == old.rounds; }
 
-    [[nodiscard]] constexpr auto at_least(std::integral auto count) const
+    [[nodiscard]] constexpr auto at_least(auto count) const
         requires(!once)
     {
         constexpr counted now =
             Counts == counted::no || Counts == counted::at_least ? counted::at_least : counted::at_most;
-        return repeat_pattern<Round, now>{this->part(), {to_int64(count), rounds.most}};
+        return repeat_pattern<Round, now>{this->part(), {to_int64(as_count(count)), rounds.most}};
     }
 
-    [[nodiscard]] constexpr auto at_most(std::integral auto count) const
+    [[nodiscard]] constexpr auto at_most(auto count) const
         requires(!once)
     {
-        return repeat_pattern<Round, counted::at_most>{this->part(), {rounds.least, to_int64(count)}};
+        return repeat_pattern<Round, counted::at_most>{this->part(), {rounds.least, to_int64(as_count(count))}};
     }
 
-    [[nodiscard]] constexpr auto times(std::integral auto count) const
+    [[nodiscard]] constexpr auto times(auto count) const
         requires(!once)
     {
-        return repeat_pattern<Round, counted::exactly>{this->part(), {to_int64(count), to_int64(count)}};
+        const std::int64_t exact = to_int64(as_count(count));
+        return repeat_pattern<Round, counted::exactly>{this->part(), {exact, exact}};
     }
 
     template <class Place>

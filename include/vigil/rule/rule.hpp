@@ -18,7 +18,7 @@ struct key_not_chosen {};
 
 template <pattern Pattern, class Fields = key_not_chosen, class Broadcast = types<>, overlap Policy = overlap::all,
           class... Actions>
-struct [[nodiscard]] basic_rule {
+struct [[nodiscard("each method returns a new rule: keep the result, and give that to the engine.")]] basic_rule {
     using pattern_type = Pattern;
     using key_fields = Fields;
     using broadcast_types = Broadcast;
@@ -50,7 +50,7 @@ struct [[nodiscard]] basic_rule {
     auto newest_only() const { return with_policy<overlap::newest_only>(); }
     auto oldest_first() const { return with_policy<overlap::oldest_first>(); }
 
-    basic_rule limit(std::integral auto attempts) const { return {name, root, actions, positive(attempts, "limit")}; }
+    basic_rule limit(auto attempts) const { return {name, root, actions, positive(attempts, "limit")}; }
 
     template <class Function>
     auto then(Function function) const {
@@ -124,9 +124,7 @@ struct [[nodiscard]] basic_rule {
         return with_action(period_action<Period>{{}, std::move(period), end_cause::period_over});
     }
 
-    auto max_instances(std::integral auto count) const {
-        return with_setting(instance_quota{{}, positive(count, "max_instances")});
-    }
+    auto max_instances(auto count) const { return with_setting(instance_quota{{}, positive(count, "max_instances")}); }
 
     template <class Function>
     auto on_end(Function function) const {
@@ -153,15 +151,16 @@ struct [[nodiscard]] basic_rule {
         return report_every(matches).report_every(std::move(span));
     }
 
-    auto report_at_most(std::integral auto reports) const {
+    auto report_at_most(auto reports) const {
         return with_setting(report_quota{{}, positive(reports, "report_at_most")});
     }
 
     auto report_at_end() const { return with_setting(final_report{}); }
 
     // After a match, the key's further matches for this long are counted instead of acted on.
-    template <clock_span Span>
+    template <class Span>
     auto cooldown(Span span) const {
+        static_assert(clock_span<Span>, "cooldown needs a span of time: pass one such as 500ms, or a schedule.");
         return with_setting(cooldown_action<span_for<Span>>{{}, valid(std::move(span), "cooldown")});
     }
 
@@ -173,6 +172,11 @@ struct [[nodiscard]] basic_rule {
         return with_action(std::move(kept));
     }
 
+    // These belong to the pattern, and are declared only to say so.
+    auto within(const auto& span) const { refuse_pattern_method(span); }
+    auto unless(const auto& forbidden) const { refuse_pattern_method(forbidden); }
+    auto where(const auto& test) const { refuse_pattern_method(test); }
+
     // How then, emit and observers are attached.
     template <class Action>
     auto with_action(Action action) const {
@@ -181,6 +185,12 @@ struct [[nodiscard]] basic_rule {
     }
 
 private:
+    template <class Argument>
+    static auto refuse_pattern_method(const Argument&) {
+        static_assert(for_type<Argument, false>,
+                      "within, unless and where belong to the pattern: write rule(\"name\", pattern.within(d)).");
+    }
+
     template <class Setting>
     auto with_setting(Setting setting) const {
         static_assert(!(is_same_kind<Setting, Actions> || ...),
@@ -188,7 +198,8 @@ private:
         return with_action(std::move(setting));
     }
 
-    std::size_t positive(std::integral auto count, std::string_view what) const {
+    std::size_t positive(auto given, std::string_view what) const {
+        const auto count = as_count(given);
         validator{name}.require(count > 0, what, "needs a positive count");
         return static_cast<std::size_t>(count);
     }
@@ -248,6 +259,13 @@ auto rule(std::string name, Pattern root) {
     [[maybe_unused]] const detail::first_misuse<detail::misuses_of_pattern<Pattern>> verdict{};
     detail::validate_pattern(root, detail::validator{name});
     return detail::basic_rule<Pattern>{std::move(name), std::move(root), {}};
+}
+
+template <class... Arguments>
+    requires(sizeof...(Arguments) != 2 && (detail::pattern<Arguments> || ...))
+auto rule(const Arguments&...) {
+    static_assert(sizeof...(Arguments) == 2,
+                  "a rule has a name and one pattern: write rule(\"name\", sequence(a, b)).");
 }
 
 }  // namespace vigil

@@ -76,6 +76,13 @@ struct view_read : leaf<view_read<View, Column, Arguments...>> {
 template <class T>
 concept reads_view = requires { typename T::view_type; };
 
+template <class Field, class Events>
+struct aggregated {
+    static_assert(any_field<Field>,
+                  "a view's aggregate takes a field alone: write recent.mean(price), with price a field<&T::member>.");
+    using type = known_type<typename common_field<Field, Events>::type>;
+};
+
 template <class Window, class Key, bool Earlier, class... Steps>
 struct basic_view {
     using window_type = Window;
@@ -98,7 +105,7 @@ struct basic_view {
     }();
 
     template <class Field>
-    using value = known_type<typename common_field<Field, events>::type>;
+    using value = typename aggregated<Field, events>::type;
 
     tuple<Steps...> steps;
     Window window;
@@ -127,23 +134,23 @@ struct basic_view {
     [[nodiscard]] constexpr auto earlier() const { return basic_view<Window, Key, true, Steps...>{steps, window}; }
 
     constexpr auto count() const { return aggregate<counter>(); }
-    constexpr auto sum(any_field auto f) const { return of<total>(f); }
-    constexpr auto mean(any_field auto f) const { return of<average>(f); }
-    constexpr auto min(any_field auto f) const { return of<minimum>(f); }
-    constexpr auto max(any_field auto f) const { return of<maximum>(f); }
-    constexpr auto first(any_field auto f) const { return of<earliest>(f); }
-    constexpr auto last(any_field auto f) const { return of<newest>(f); }
-    constexpr auto operator[](any_field auto f) const { return last(f); }
-    constexpr auto variance(any_field auto f) const { return aggregate<spread<value<decltype(f)>>>(f); }
-    constexpr auto stddev(any_field auto f) const { return make_operation<square_root>(variance(f)); }
-    constexpr auto distinct_count(any_field auto f) const { return aggregate<distinct_counter<value<decltype(f)>>>(f); }
+    constexpr auto sum(auto f) const { return of<total>(f); }
+    constexpr auto mean(auto f) const { return of<average>(f); }
+    constexpr auto min(auto f) const { return of<minimum>(f); }
+    constexpr auto max(auto f) const { return of<maximum>(f); }
+    constexpr auto first(auto f) const { return of<earliest>(f); }
+    constexpr auto last(auto f) const { return of<newest>(f); }
+    constexpr auto operator[](auto f) const { return of<newest>(f); }
+    constexpr auto variance(auto f) const { return aggregate<spread<value<decltype(f)>>>(f); }
+    constexpr auto stddev(auto f) const { return make_operation<square_root>(variance(f)); }
+    constexpr auto distinct_count(auto f) const { return aggregate<distinct_counter<value<decltype(f)>>>(f); }
 
-    template <any_field Field, any_field Weight>
+    template <class Field, class Weight>
     constexpr auto weighted_mean(Field f, Weight weight) const {
         return aggregate<weighted_average<value<Field>, value<Weight>>>(f, weight);
     }
 
-    template <any_field Field>
+    template <class Field>
     constexpr auto quantile(Field, double fraction) const {
         return read<column<ranking<value<Field>>, events, Field>>(fraction);
     }
