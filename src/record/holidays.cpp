@@ -84,7 +84,7 @@ struct holiday_row {
 class holiday_table {
 public:
     holiday_table(source input, const csv_options& options)
-        : table_{std::move(input), options, std::array{column_request{{"date", 1}, false, is_date}}},
+        : table_{std::move(input), options, std::array{detail::column_request{{"date", 1}, false, is_date}}},
           date_{table_.indexes().front()},
           opens_{find({"open", "opens", "open time", "opening time", "late open", "market open"})},
           closes_{find({"close", "closes", "close time", "closing time", "early close", "market close"})} {

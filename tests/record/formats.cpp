@@ -149,7 +149,7 @@ TEST_CASE("the quick way to read a number agrees with the slow, at every length 
     int accepted = 0;
     const auto agrees = [&](const auto& format, const std::string& text) {
         const std::string padded = text + "1.23456789012345";
-        value_of<decltype(format)> value{};
+        vigil::record::detail::value_of<decltype(format)> value{};
         if (!format.parse_quickly({{padded.data(), text.size()}}, value)) return true;
         ++accepted;
         return format.parse(text) == value;

@@ -10,11 +10,13 @@
 
 namespace vigil::calendar {
 
+class day_set;
 class zone;
 
 namespace detail {
 class dates;
-}
+inline const dates& dates_of(const day_set& days);
+}  // namespace detail
 
 // As a period it is each of its days, from one midnight to the next.
 class day_set : public period {
@@ -43,11 +45,13 @@ public:
     // The same dates, on another zone's clocks.
     [[nodiscard]] day_set in(const zone& other) const;
 
-    friend const detail::dates& dates_of(const day_set& days) { return *days.dates_; }
-
 private:
+    friend const detail::dates& detail::dates_of(const day_set& days);
+
     std::shared_ptr<const detail::dates> dates_;
 };
+
+inline const detail::dates& detail::dates_of(const day_set& days) { return *days.dates_; }
 
 // These and except() go by date, so they throw std::invalid_argument for sets of different zones.
 [[nodiscard]] day_set operator||(const day_set& a, const day_set& b);

@@ -98,7 +98,7 @@ struct column_mapping {
     // A row is first read in two passes, peek() and keep(), with no store between one value and the next: processors
     // that are set not to let loads overtake stores would otherwise parse the values one after another.
     static constexpr bool is_quick = detail::has_quick_path<Format>;
-    using peeked = std::conditional_t<is_quick, value_of<Format>, std::tuple<>>;
+    using peeked = std::conditional_t<is_quick, detail::value_of<Format>, std::tuple<>>;
 
     VIGIL_INLINE bool peek(const auto& row, peeked& value) const {
         if constexpr (is_quick) return cell.read_quickly(row, value);
@@ -119,7 +119,7 @@ struct column_mapping {
     void read(auto& row, auto& event) const { set(event, row.read(cell.index, cell.format)); }
 
 private:
-    VIGIL_INLINE static void set(auto& event, value_of<Format> value) {
+    VIGIL_INLINE static void set(auto& event, detail::value_of<Format> value) {
         using member = detail::member_t<Member>;
         if constexpr (detail::is_optional<member>) {
             member kept;
@@ -136,11 +136,11 @@ template <auto Member, value_format Format>
     requires std::is_member_object_pointer_v<decltype(Member)>
 [[nodiscard]] auto column(column_key key, Format format) {
     using member = detail::member_t<Member>;
-    static_assert(detail::fits<value_of<Format>, detail::payload_t<member>>,
+    static_assert(detail::fits<detail::value_of<Format>, detail::payload_t<member>>,
                   "column<&Event::member>(key, format) needs a format whose values fit the member without narrowing: "
                   "name the member's type in it, as in fixed_point<4, std::int32_t>.");
     if constexpr (detail::is_optional<member>) {
-        return column_mapping<Member, or_empty<Format>>{{std::move(key), {std::move(format)}}};
+        return column_mapping<Member, detail::or_empty<Format>>{{std::move(key), {std::move(format)}}};
     } else {
         return column_mapping<Member, Format>{{std::move(key), std::move(format)}};
     }
@@ -150,11 +150,13 @@ template <auto Member>
     requires std::is_member_object_pointer_v<decltype(Member)>
 [[nodiscard]] auto column(column_key key) {
     using payload = detail::payload_t<detail::member_t<Member>>;
-    static_assert(has_default_format<payload>,
+    static_assert(detail::has_default_format<payload>,
                   "This member's type has no default format: give one with column<&Event::member>(key, format), or "
                   "describe its enum with BOOST_DESCRIBE_ENUM.");
     return column<Member>(std::move(key), default_format(format_for<payload>{}));
 }
+
+namespace detail {
 
 template <class Mapping>
 inline constexpr bool is_column_mapping = false;
@@ -164,4 +166,5 @@ inline constexpr bool is_column_mapping<column_mapping<Member, Format>> = true;
 template <class Mapping>
 concept mapped_column = is_column_mapping<Mapping>;
 
+}  // namespace detail
 }  // namespace vigil::record

@@ -28,6 +28,8 @@ struct column_key {
     std::size_t position = 0;  // 0 if there is only a name
 };
 
+namespace detail {
+
 // What a reader needs to know of a column to find it, and to tell a heading from data.
 struct column_request {
     column_key key;
@@ -35,4 +37,5 @@ struct column_request {
     std::function<bool(std::string_view)> accepts;
 };
 
+}  // namespace detail
 }  // namespace vigil::record

@@ -28,7 +28,7 @@ auto column_unless_overridden(vigil::detail::named_member<Member> member) {
 }  // namespace detail
 
 // Each member comes from the column of its own name, in the default format of its type, unless it is overridden.
-template <std::default_initializable Event, mapped_column... Overrides>
+template <std::default_initializable Event, detail::mapped_column... Overrides>
 [[nodiscard]] auto described(Overrides... overrides) {
     static_assert(vigil::detail::reflected<Event>,
                   "Reading by name needs the names of the event's members: use BOOST_DESCRIBE_STRUCT or "

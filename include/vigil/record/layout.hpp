@@ -22,7 +22,7 @@ template <class Layout>
 concept row_layout = std::default_initializable<typename Layout::event_type> &&
                      requires(Layout layout) { layout.for_each_cell([](auto& /*cell*/) {}); };
 
-template <std::default_initializable Event, mapped_column... Columns>
+template <std::default_initializable Event, detail::mapped_column... Columns>
 class struct_layout {
 public:
     using event_type = Event;
@@ -59,7 +59,7 @@ private:
 };
 
 // Members that are not listed keep their default values, and columns that are not listed are ignored.
-template <std::default_initializable Event, mapped_column... Columns>
+template <std::default_initializable Event, detail::mapped_column... Columns>
 [[nodiscard]] auto columns(Columns... mappings) {
     return struct_layout<Event, Columns...>{std::move(mappings)...};
 }

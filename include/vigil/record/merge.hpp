@@ -54,7 +54,7 @@ private:
         input& from = inputs_[index];
         from.event = from.reader.next();
         if (from.event == nullptr) return;
-        const timestamp time = time_of_latest(from.reader, *from.event);
+        const timestamp time = detail::time_of_latest(from.reader, *from.event);
         if (time < from.time && policy_ == out_of_order::refuse) {
             throw read_error{from.reader.where(),
                              "expected a time no earlier than the one before it: read this file with sorted_by_time(), "

@@ -46,7 +46,7 @@ private:
             location place = input_.where();
             const auto file = static_cast<unsigned>(std::ranges::find(files_, place.file) - files_.begin());
             if (file == files_.size()) files_.push_back(std::move(place.file));
-            order_.emplace_back(time_of_latest(input_, *event), rows_.size());
+            order_.emplace_back(detail::time_of_latest(input_, *event), rows_.size());
             rows_.push_back({*event, place.line, file, detail::stamp_of(input_).has_value()});
         }
         std::ranges::sort(order_);

@@ -12,6 +12,7 @@
 #include <vector>
 
 namespace vigil::record {
+namespace detail {
 
 template <class Table>
 concept row_table = requires(Table table) {
@@ -21,7 +22,9 @@ concept row_table = requires(Table table) {
     { table.read(std::size_t{}, character{}) } -> std::same_as<char>;
 };
 
-template <row_table Table, row_layout Layout>
+}  // namespace detail
+
+template <detail::row_table Table, row_layout Layout>
 class table_reader : public detail::reader_range<table_reader<Table, Layout>, typename Layout::event_type> {
 public:
     table_reader(source input, Layout layout, const typename Table::options_type& options)
@@ -50,8 +53,8 @@ public:
     }
 
 private:
-    std::vector<column_request> requests() {
-        std::vector<column_request> all;
+    std::vector<detail::column_request> requests() {
+        std::vector<detail::column_request> all;
         layout_.for_each_cell([&](const auto& cell) { all.push_back(cell.request()); });
         return all;
     }

@@ -37,8 +37,6 @@ std::optional<timestamp> stamp_of(const event_reader auto& reader) {
     }
 }
 
-}  // namespace detail
-
 // The time of the event that the reader has just given. Throws if it has none.
 template <event_reader Reader>
 [[nodiscard]] timestamp time_of_latest(const Reader& reader, const typename Reader::event_type& latest) {
@@ -52,6 +50,8 @@ template <event_reader Reader>
     });
 }
 
+}  // namespace detail
+
 // Gives an engine, or a journal_writer, the rest of the reader's events and clock advances.
 template <class Reader>
     requires event_reader<std::remove_cvref_t<Reader>>
@@ -64,7 +64,7 @@ void feed(auto& target, Reader&& reader) {
                 if constexpr (vigil::detail::stamped<Event>) {
                     if (!detail::stamp_of(reader)) return target.push(event);
                 }
-                target.push(event, time_of_latest(reader, entry));
+                target.push(event, detail::time_of_latest(reader, entry));
             }
         });
     }

@@ -42,7 +42,7 @@ timestamp time_in([[maybe_unused]] const Input& input, const Item& latest) {
     if constexpr (is_timed<Item>) {
         return latest.time;
     } else if constexpr (record::event_reader<Input>) {
-        return record::time_of_latest(input, latest);
+        return record::detail::time_of_latest(input, latest);
     } else {
         return detail::with_event(latest, [](const auto& event) { return vigil::detail::time_of(event); });
     }

@@ -24,9 +24,13 @@ template <std::copy_constructible Event>
 // Moves the clock with no event, so that the deadlines up to then fire.
 [[nodiscard]] inline timed<record::clock_advance> until(moment when) { return at(when, record::clock_advance{}); }
 
+namespace detail {
+
 // One variant of these events, of the alternatives of any that are variants themselves, and of record::clock_advance.
 template <class... Events>
 using timeline_entry = boost::mp11::mp_unique<boost::mp11::mp_flatten<std::variant<Events..., record::clock_advance>>>;
+
+}  // namespace detail
 
 // `Entry` is a timeline_entry, and is deduced.
 template <class Entry>
@@ -67,10 +71,10 @@ private:
 };
 
 template <class... Events>
-timeline(timed<Events>...) -> timeline<timeline_entry<Events...>>;
+timeline(timed<Events>...) -> timeline<detail::timeline_entry<Events...>>;
 
 template <record::event_reader Reader>
-timeline(Reader) -> timeline<timeline_entry<typename Reader::event_type>>;
+timeline(Reader) -> timeline<detail::timeline_entry<typename Reader::event_type>>;
 
 namespace detail {
 

@@ -44,7 +44,7 @@ auto drain(Open open) {
 
 void check_quick_path(const auto& format, std::string_view text) {
     const std::string padded = std::string{text} + "-1.2345678901234";
-    value_of<decltype(format)> value{};
+    vigil::record::detail::value_of<decltype(format)> value{};
     if (!format.parse_quickly({{padded.data(), text.size()}}, value)) return;
     // The reader tries such a number again with a 0 in front.
     const std::size_t sign = text.starts_with('-') ? 1 : 0;

@@ -65,9 +65,12 @@ named<Enum> default_format(format_for<Enum>) {
     return names;
 }
 
+namespace detail {
+
 template <class Value>
 concept has_default_format = requires {
     { default_format(format_for<Value>{}) } -> value_format;
 };
 
+}  // namespace detail
 }  // namespace vigil::record

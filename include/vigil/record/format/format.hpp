@@ -10,29 +10,30 @@
 #include <utility>
 
 namespace vigil::record {
+namespace detail {
 
 template <class Format>
 using value_of = typename decltype(std::declval<const Format&>().parse(std::string_view{}))::value_type;
 
+}  // namespace detail
+
 // expected() is given the text that parse() refused, and completes the sentence "expected ...".
 template <class Format>
 concept value_format = requires(const Format& format, std::string_view text) {
-    { format.parse(text) } -> std::same_as<std::optional<value_of<Format>>>;
+    { format.parse(text) } -> std::same_as<std::optional<detail::value_of<Format>>>;
     { format.expected(text) } -> std::convertible_to<std::string>;
 };
+
+namespace detail {
 
 // A numeric format reads only plain numbers such as -1234.5. The reader rewrites "-1.234,50" and the like for it.
 template <class Format>
 concept numeric_format = value_format<Format> && Format::numeric;
 
-namespace detail {
-
 // A format may have a quick way to read its usual values, which is free to decline any text. It fills a reference,
 // because g++ builds a std::optional in memory and then stalls on reading it back.
 template <class Format>
 concept has_quick_path = requires(const Format& format, value_of<Format>& value) { format.parse_quickly({}, value); };
-
-}  // namespace detail
 
 // Reads an empty or missing value as std::nullopt.
 template <value_format Format>
@@ -47,15 +48,13 @@ struct or_empty {
         if (auto parsed = inner.parse(text)) return std::optional<value>{std::in_place, std::move(parsed)};
         return std::nullopt;
     }
-    VIGIL_INLINE bool parse_quickly(detail::padded_view field, value& parsed) const
-        requires detail::has_quick_path<Format>
+    VIGIL_INLINE bool parse_quickly(padded_view field, value& parsed) const
+        requires has_quick_path<Format>
     {
         return field.text.empty() || inner.parse_quickly(field, parsed.emplace());
     }
     [[nodiscard]] std::string expected(std::string_view found) const { return inner.expected(found); }
 };
-
-namespace detail {
 
 template <class Format>
 inline constexpr bool accepts_absence = false;

@@ -44,13 +44,13 @@ VIGIL_INLINE bool parse_duration_quickly(padded_view field, std::chrono::nanosec
     return is_read;
 }
 
-}  // namespace detail
-
 // std::chrono::seconds, milliseconds, microseconds or nanoseconds.
 template <class Unit>
-concept recorded_unit = detail::unit_of<Unit>.has_value();
+concept recorded_unit = unit_of<Unit>.has_value();
 
-template <recorded_unit Unit>
+}  // namespace detail
+
+template <detail::recorded_unit Unit>
 struct unix_time {
     static constexpr bool numeric = true;
 
@@ -71,7 +71,7 @@ struct unix_time {
 
 // since_midnight<std::chrono::seconds>{2012y / June / 21, "America/New_York"}
 // The count is a reading of the wall clock: 34200 seconds is 09:30, also on a day when the clocks change.
-template <recorded_unit Unit>
+template <detail::recorded_unit Unit>
 class since_midnight {
 public:
     static constexpr bool numeric = true;
