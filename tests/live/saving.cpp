@@ -27,12 +27,11 @@ void fill(host& loop) {
 }
 
 // On a machine that has been up for longer, an hour after the snapshot. The feed is sent again from its start.
-void check_resuming_from(const durable::snapshot& taken) {
+void check_resuming_from(const durable::snapshot& taken, const std::vector<std::string>& parts) {
     host loop;
     loop.clock.advance(1h);
     add_filters(loop.feeds);
-    const durable::restore_report report = durable::restore(durable::together(loop.feeds, loop.target), taken);
-    CHECK(report.kept == std::vector<std::string>{"(sequencer)", "(duplicates 1)", "(thinning 1)", "unacked"});
+    CHECK(durable::restore(durable::together(loop.feeds, loop.target), taken).kept == parts);
     CHECK(loop.metrics().source("orders").received.value() == 3);
     loop.clock.advance(10s);
     loop.wait(100ms);
@@ -59,11 +58,14 @@ TEST_CASE("a sequencer and its engine go on from a snapshot with nothing lost or
     host loop;
     fill(loop);
     CHECK(loop.target.taken == ids{-7});
-    check_resuming_from(durable::save(durable::together(loop.feeds, loop.target)));
+    check_resuming_from(durable::save(durable::together(loop.feeds, loop.target)),
+                        {"(sequencer)", "(duplicates 1)", "(thinning 1)", "unacked"});
 }
 
+// It is of the sequencer alone, after fill().
 TEST_CASE("a stored snapshot of a sequencer, in format 1, is still read") {
-    check_resuming_from(durable::snapshot::read(VIGIL_STORED_SNAPSHOT));
+    check_resuming_from(durable::snapshot::read(VIGIL_STORED_SNAPSHOT),
+                        {"(sequencer)", "(duplicates 1)", "(thinning 1)"});
 }
 
 TEST_CASE("what a sequencer cannot take from a snapshot is refused, and it stays as it was") {
