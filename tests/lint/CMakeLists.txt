@@ -2,10 +2,13 @@
 # They need only vigil_prelude to be built, by the clang of clang-tidy's own release.
 
 find_program(VIGIL_CLANG_TIDY clang-tidy-22 REQUIRED)
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 
 add_test(NAME format COMMAND "${PROJECT_SOURCE_DIR}/dev" format --check)
 add_test(NAME layers COMMAND "${CMAKE_COMMAND}" "-DHEADERS=${PROJECT_SOURCE_DIR}/include/vigil"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/check_layers.cmake")
+add_test(NAME manual COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/check_manual.py"
+    "${CMAKE_CXX_COMPILER}")
 
 # A target that is compiled as one file has that file in the build folder, so the settings must be found there too.
 foreach(folder . benchmarks examples tests)
