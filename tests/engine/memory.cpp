@@ -1,8 +1,11 @@
 // Allocation counts, through a replaced operator new. This file is a program of its own for that reason.
 #include <malloc.h>
 
+#include <any>
 #include <cstdlib>
+#include <memory>
 #include <new>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -85,6 +88,58 @@ TEST_CASE("once warm, no operator, index or view allocates") {
     for (int lap = 6; lap < 9; ++lap) run_lap(lap);
     CHECK(allocations == before);
     for (const std::size_t count : matches) CHECK(count > 0);
+}
+
+namespace {
+
+template <class Extra>
+struct Owning {
+    timestamp time;
+    std::string id;
+    char venue[4];
+    Extra extra;
+};
+
+static_assert(detail::reusable<Owning<std::vector<std::string>>> && detail::reusable<Owning<Owning<int>>>);
+static_assert(!detail::reusable<Owning<std::shared_ptr<int>>> && !detail::reusable<Owning<std::any>> &&
+              !detail::reusable<Owning<std::optional<std::shared_ptr<int>>>> &&
+              !detail::reusable<Owning<Owning<std::vector<std::shared_ptr<int>>>>> &&
+              !detail::reusable<Owning<const int>>);
+
+}  // namespace
+
+TEST_CASE("once warm, the strings of events and keys are copied into memory that is already there") {
+    using Note = Owning<std::string>;
+    static constexpr auto first = event<Note, "first">;
+    static constexpr auto second = event<Note, "second">;
+    std::vector<Note> notes;
+    notes.reserve(300);
+    for (int i = 0; i < 300; ++i)
+        notes.push_back({at(i), fmt::format("order {:020}", i / 3), "LSE", fmt::format("remark {:020}", i)});
+    int answered = 0;
+    int alone = 0;
+    const auto check = [&](const auto& m) {
+        const auto opened = static_cast<std::size_t>(seconds_of(m[first].time));
+        CHECK((m.key() == notes[opened].id && m[first].extra == notes[opened].extra));
+        ++(m[second] != nullptr && m[second]->extra == notes[opened + 1].extra ? answered : alone);
+    };
+    engine detector{rule("r", sequence(first, any_of(second, after(2s)))).per(field<&Note::id>).then(check)};
+    detector.push(std::span{notes}.first(30));
+    const std::size_t before = allocations;
+    detector.push(std::span{notes}.subspan(30));
+    CHECK(allocations == before);
+    CHECK(answered == 200);
+    CHECK(alone == 99);
+}
+
+TEST_CASE("what an event shares is let go as soon as its attempt ends") {
+    using Shared = Owning<std::shared_ptr<int>>;
+    const Shared held{at(0), "id", "LSE", std::make_shared<int>()};
+    engine detector{rule("r", sequence(event<Shared, "held">, after(1s))).global()};
+    detector.push(held);
+    CHECK(held.extra.use_count() == 2);
+    detector.advance_to(at(1));
+    CHECK(held.extra.use_count() == 1);
 }
 
 TEST_CASE("with capacity reserved, the first events do not allocate either") {

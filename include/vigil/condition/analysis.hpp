@@ -1,6 +1,7 @@
 // What the compiler can learn from a condition: which terms read only the event, and which can be an index.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <functional>
 #include <vigil/condition/reads.hpp>
@@ -96,9 +97,11 @@ struct split_comparison {
     }
 };
 
-// The best index that a condition offers. term() finds the comparison in it, which `split` takes apart.
+// The best index that a condition offers. term() finds the part of the condition that it is built on. Whatever makes
+// that true makes one of its `alternatives` true, each a comparison that its `split` takes apart.
 template <class Condition, class Own>
 struct index_term {
+    using alternatives = types<>;
     static constexpr index_kind kind = index_kind::none;
 };
 
@@ -108,6 +111,7 @@ concept separable = Probe::template needs<Own>.event_only() && Target::template 
 template <class Split>
 struct comparison_term {
     using split = Split;
+    using alternatives = types<comparison_term>;
     static constexpr index_kind kind = Split::kind;
     static const auto& term(const auto& condition) { return condition; }
 };
@@ -124,6 +128,10 @@ struct index_term<operation<comparison<Relation>, Left, Right>, Own>
 
 template <class Inner, std::size_t Side>
 struct term_within : Inner {
+    template <class Alternative>
+    using reached = types<term_within<Alternative, Side>>;
+    using alternatives = flat_map<typename Inner::alternatives, reached>;
+
     static const auto& term(const auto& condition) { return Inner::term(hana::at_c<Side>(condition.operands)); }
 };
 
@@ -131,5 +139,14 @@ template <class Left, class Right, class Own>
 struct index_term<operation<both, Left, Right>, Own>
     : std::conditional_t<(index_term<Left, Own>::kind >= index_term<Right, Own>::kind),
                          term_within<index_term<Left, Own>, 0>, term_within<index_term<Right, Own>, 1>> {};
+
+// A disjunction is indexed on both sides, and is as good as the worse of them.
+template <class Left, class Right, class Own>
+struct index_term<operation<either, Left, Right>, Own> {
+    using alternatives = joined<typename term_within<index_term<Left, Own>, 0>::alternatives,
+                                typename term_within<index_term<Right, Own>, 1>::alternatives>;
+    static constexpr index_kind kind = std::min(index_term<Left, Own>::kind, index_term<Right, Own>::kind);
+    static const auto& term(const auto& condition) { return condition; }
+};
 
 }  // namespace vigil::detail

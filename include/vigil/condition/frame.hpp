@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <vigil/core/buffer.hpp>
 #include <vigil/core/label.hpp>
+#include <vigil/core/reusable.hpp>
 #include <vigil/core/types.hpp>
 
 namespace vigil::detail {
@@ -110,6 +112,26 @@ private:
     };
 };
 
+// Keeps its last event when it is cleared, and assigns the next one over it.
+template <reusable Event>
+class single_slot<Event> {
+public:
+    VIGIL_INLINE arrival_number arrival() const { return arrival_; }
+    VIGIL_INLINE const Event& latest() const { return *event_; }
+    std::span<const Event> events() const { return arrival_ != 0 ? std::span{&latest(), 1} : std::span<const Event>{}; }
+
+    void add(const Event& event, arrival_number arrival, block_pool&) {
+        event_ = event;
+        arrival_ = arrival;
+    }
+
+    VIGIL_INLINE void clear() { arrival_ = 0; }
+
+private:
+    arrival_number arrival_ = 0;
+    std::optional<Event> event_;
+};
+
 template <class Event>
 class run_slot {
 public:
@@ -176,6 +198,15 @@ template <class... Bindings>
 struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<Bindings>>... {
     frame() {}  // NOLINT(*-equals-default): defaulted, it would zero the room of every event
 
+    static constexpr bool keeps_memory =
+        ((Bindings::count != arity::many && reusable<typename Bindings::name::event>) || ...);
+
+    // A run's room goes back to the pool, or every frame would in time be as large as the largest.
+    void reset() {
+        const auto reset_slot = [](auto& slot, arity count) { count == arity::many ? remake(slot) : slot.clear(); };
+        (reset_slot(slot_of<typename Bindings::name>(*this), Bindings::count), ...);
+    }
+
     VIGIL_INLINE void clear() { (slot_of<typename Bindings::name>(*this).clear(), ...); }
 
     // Adds what is bound here to an enclosing frame, which makes it readable there.
@@ -190,6 +221,25 @@ struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<
     // States are compared only to see whether two attempts have the same future, and only when no condition reads a
     // frame.
     bool operator==(const frame&) const { return true; }
+};
+
+struct no_slot {
+    VIGIL_INLINE static void add(const auto&, arrival_number, block_pool&) {}
+};
+
+// The frame of a lone event, which completes as it binds. The event goes straight to the enclosing frame instead.
+template <class Bindings>
+struct passing_frame : named_slot<typename front_of<Bindings>::name, no_slot> {
+    static void clear() {}
+
+    // As a slot that is empty.
+    static void persist(auto& archive) {
+        arrival_number arrival = 0;
+        archive(arrival);
+        archive.require(arrival == 0, "a step that is still waiting");
+    }
+
+    bool operator==(const passing_frame&) const { return true; }
 };
 
 template <class Bindings>

@@ -5,10 +5,14 @@
 #include <cstdint>
 #include <optional>
 #include <tuple>
+#include <utility>
+#include <vector>
 #include <vigil/core/code.hpp>
 #include <vigil/core/foresight.hpp>
 #include <vigil/core/hash_chains.hpp>
 #include <vigil/core/pool.hpp>
+#include <vigil/core/reusable.hpp>
+#include <vigil/core/types.hpp>
 
 namespace vigil::detail {
 
@@ -52,7 +56,7 @@ public:
     }
 
     VIGIL_INLINE row& insert(coded<Key> key) {
-        node& added = nodes_.create(key.key);
+        node& added = create(key.key);
         chains_.insert(added, key.code);
         return added;
     }
@@ -64,6 +68,7 @@ public:
 
     VIGIL_INLINE void erase(row& present) {
         chains_.erase(present);
+        if constexpr (reusable<Key>) spare_keys_.push_back(std::move(static_cast<node&>(present).key));
         nodes_.destroy(static_cast<node&>(present));
     }
 
@@ -75,6 +80,7 @@ public:
 
     void reserve(std::size_t keys) {
         nodes_.reserve(keys);
+        if constexpr (reusable<Key>) spare_keys_.reserve(keys);
         reserve_buckets(keys);
     }
     void reserve_buckets(std::size_t keys) { chains_.reserve(keys); }
@@ -82,14 +88,27 @@ public:
 private:
     struct node : row {
         explicit node(const Key& value) : key(value) {}
+        explicit node(Key&& value) : key(std::move(value)) {}
         Key key;
     };
 
     static row& as_row(chain_hook& hook) { return static_cast<row&>(hook); }
 
+    VIGIL_INLINE node& create(const Key& key) {
+        if constexpr (reusable<Key>) {
+            if (!spare_keys_.empty()) [[likely]] {
+                node& added = nodes_.create(std::move(spare_keys_.back() = key));
+                spare_keys_.pop_back();
+                return added;
+            }
+        }
+        return nodes_.create(key);
+    }
+
     mutable row vacant_;
     mutable hash_chains chains_{vacant_};  // a lookup reorders its chain
     object_pool<node> nodes_;
+    [[no_unique_address]] only_if<reusable<Key>, std::vector<Key>> spare_keys_;
 };
 
 // With only one key there can be only one row, so nothing is hashed or allocated.

@@ -75,6 +75,7 @@ public:
         }
         advance_across_keys(instant{}, everything, found, core);
         if constexpr (opener_bits<instant> != 0) {
+            if (!opens<instant>(everything)) return;
             running_.for_each_changed([&](coded<key> owner, const auto& rank) VIGIL_INLINED {
                 rank.attend(sweep::watches, core.shard);
                 advance(instant{}, everything, owner, &store_.partitions().find(owner), candidates<attempt>{crowd_},
@@ -239,35 +240,44 @@ private:
     template <class Input>
     static constexpr std::uint64_t listener_bits = rule_plan::template bits_for<typename rule_plan::listeners, Input>;
 
+    // Whether a fresh attempt is worth trying.
+    template <class Input>
+    VIGIL_INLINE bool opens(std::uint64_t passed) const {
+        if constexpr (rule_plan::opens_on_turning) {
+            if (!running_.watches.has_any_turned_true()) return false;
+        }
+        return (passed & opener_bits<Input>) != 0;
+    }
+
     template <class Input>
     static constexpr bool takes_turns = policy == overlap::oldest_first && store::template is_queue_for<Input>;
 
     // Where most events move nothing, the work is kept out of line, so that the test for that stays small.
     template <class Event>
     VIGIL_INLINE void on_keyed(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
+        constexpr bool looks_up =
+            rule_plan::can_wait && (opener_bits<Event> != 0 || store::template needs_partition_for<Event>);
+        partition& home = looks_up ? store_.partitions().find(owner) : store_.partitions().vacant();
         if constexpr (opener_bits<Event> == 0 && store::template is_gated_for<Event>) {
-            if (!store_.may_have_waiting(event, store_.partitions().find(owner), core.now)) [[likely]]
-                return;
-            look_up_out_of_line(detached(event), passed, detached(owner.key), core);
+            if (store_.may_have_waiting(event, home, core.now)) [[unlikely]]
+                look_up_out_of_line(detached(event), passed, detached(owner.key), home, core);
         } else {
-            look_up(event, passed, owner, core);
+            look_up(event, passed, owner, home, core);
         }
     }
 
     [[gnu::noinline]] void look_up_out_of_line(const auto& event, std::uint64_t passed, const key& owner,
-                                               engine_core& core) {
-        look_up(event, passed, {owner}, core);
+                                               partition& home, engine_core& core) {
+        look_up(event, passed, {owner, home.code}, home, core);
     }
 
     template <class Event>
-    VIGIL_INLINE void look_up(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
-        constexpr bool looks_up =
-            rule_plan::can_wait && (opener_bits<Event> != 0 || store::template needs_partition_for<Event>);
-        partition& home = looks_up ? store_.partitions().find(owner) : store_.partitions().vacant();
+    VIGIL_INLINE void look_up(const Event& event, std::uint64_t passed, coded<key> owner, partition& home,
+                              engine_core& core) {
         candidates<attempt> found{crowd_};
         if constexpr (!takes_turns<Event>) {
             store_.find_waiting(event, passed, home, &owner, {running_, core, nullptr}, found);
-            if (found.empty() && (passed & opener_bits<Event>) == 0) return;
+            if (found.empty() && !opens<Event>(passed)) return;
         }
         advance(event, passed, owner, &home, found, core);
     }
@@ -289,7 +299,7 @@ private:
         }
         if constexpr (opener_bits<Input> != 0) {
             turn<Rule> now{{running_, core, &owner.key}, arrival, passed};
-            if ((passed & opener_bits<Input>) != 0 && may_open(*home) && !running_.has_had_enough(owner.key))
+            if (opens<Input>(passed) && may_open(*home) && !running_.has_had_enough(owner.key))
                 try_to_open(input, now, owner, home);
         }
         if constexpr (rule_plan::can_wait) {

@@ -42,6 +42,9 @@ class attempt_store<Rule, types<Steps...>> {
 
     static constexpr bool has_timers = rule_plan::timers != 0;
 
+    // An attempt that has ended is kept for the memory that its events own.
+    static constexpr bool reuses_attempts = frame<typename pattern_type::binds>::keeps_memory;
+
     // Only a trace, or a lifecycle or policy that drops a key's attempts, needs to list them.
     static constexpr bool has_siblings = rule_plan::is_traced || rule_plan::has_lifecycle ||
                                          Rule::policy == overlap::skip_past_match ||
@@ -76,6 +79,17 @@ public:
         [[no_unique_address]] only_if<Rule::policy == overlap::newest_only, arrival_number> last_bound{};
         [[no_unique_address]] only_if<rule_plan::warns, std::uint64_t> warned{};  // a bit for each warning name
 
+        // As if it were new, for one that is filed nowhere.
+        void reset() {
+            home = nullptr;
+            remake(state);
+            bound.reset();
+            family = {};
+            mark = {};
+            last_bound = {};
+            warned = {};
+        }
+
         age rank() const {
             if constexpr (rule_plan::splits) {
                 return {opened, family.split};
@@ -109,7 +123,7 @@ public:
 
     template <class Input>
     static constexpr bool needs_partition_for =
-        ((std::is_same_v<input_of<Steps>, Input> && !index_of<Steps>::finds_other_keys) || ...);
+        ((std::is_same_v<input_of<Steps>, Input> && index_of<Steps>::reads_partition) || ...);
 
     // Whether Input is heard through a threshold, which most events fall short of, and by nothing outside the
     // partition.
@@ -148,8 +162,26 @@ public:
     }
 
     // A created attempt is either discarded, or admitted and later removed.
-    VIGIL_INLINE attempt& create(arrival_number arrival) { return attempts_.create(arrival); }
-    VIGIL_INLINE void discard(attempt& unwanted) { attempts_.destroy(unwanted); }
+    VIGIL_INLINE attempt& create(arrival_number arrival) {
+        if constexpr (reuses_attempts) {
+            if (!spares_.empty()) [[likely]] {
+                attempt& spare = *spares_.back();
+                spares_.pop_back();
+                spare.opened = arrival;
+                return spare;
+            }
+        }
+        return attempts_.create(arrival);
+    }
+
+    VIGIL_INLINE void discard(attempt& unwanted) {
+        if constexpr (reuses_attempts) {
+            unwanted.reset();
+            spares_.append(pool_, &unwanted);
+        } else {
+            attempts_.destroy(unwanted);
+        }
+    }
 
     VIGIL_INLINE void admit(attempt& opened, partition& home) {
         opened.home = &home;
@@ -221,8 +253,7 @@ public:
                 found = found || !local<Step>(home).empty();
             } else if constexpr (std::is_same_v<input_of<Step>, Input>) {
                 const auto test = [&]() VIGIL_INLINED {
-                    const auto probe = index_of<Step>::probe(find_node<Step>(root_), input, now);
-                    found = found || (is_known(probe) && index_of<Step>::reaches_any(local<Step>(home), known(probe)));
+                    found = found || index_of<Step>::reaches_any(local<Step>(home), find_node<Step>(root_), input, now);
                 };
                 attempt_to(test, [&]() VIGIL_INLINED { found = true; });
             }
@@ -266,6 +297,7 @@ public:
 
     void reserve(std::size_t attempts, std::size_t keys) {
         attempts_.reserve(attempts + 1);  // one more is being tried
+        if constexpr (reuses_attempts) spares_.reserve(pool_, attempts + 1);
         partitions_.reserve(keys);
         if constexpr (has_timers) timers_.reserve(pool_, attempts);
         (index<Steps>().reserve(attempts, pool_), ...);
@@ -284,7 +316,7 @@ private:
 
         template <class Step>
         VIGIL_INLINE void listen([[maybe_unused]] const Step& step, [[maybe_unused]] const auto& cx) {
-            if constexpr (has<types<Steps...>, Step>) entry_cell<Step>::entry = index_of<Step>::entry_for(step, cx);
+            if constexpr (has<types<Steps...>, Step>) index_of<Step>::ask(entry_cell<Step>::entry, step, cx);
         }
     };
 
@@ -345,11 +377,8 @@ private:
         if constexpr (is_listed<Step>) {
             local<Step>(home).for_each(visit);
         } else {
-            host.guard([&]() VIGIL_INLINED {
-                const auto probe = index_of<Step>::probe(find_node<Step>(root_), input, host.now());
-                if (is_known(probe))
-                    index<Step>().find(local<Step>(home), is_shared<Step> ? 0 : owner->code, known(probe), visit);
-            });
+            index<Step>().find(local<Step>(home), is_shared<Step> ? 0 : owner->code, find_node<Step>(root_), input,
+                               host, visit);
         }
     }
 
@@ -357,6 +386,7 @@ private:
     block_pool& pool_;
     std::size_t size_ = 0;
     object_pool<attempt> attempts_;
+    [[no_unique_address]] only_if<reuses_attempts, buffer<attempt*>> spares_;
     table partitions_;
     rule_wide indexes_;
     shared_lists shared_;

@@ -58,7 +58,8 @@ public:
     void push(Input&& input) {
         const auto take = [&](const auto& event) { state_->take(event, time_of(event)); };
         if constexpr (array_of_events<Input, typename Rules::events> && requires { rules().misses_cache(); }) {
-            for_each_foreseen(std::span{std::ranges::cdata(input), std::ranges::size(input)}, take);
+            for_each_foreseen<std::ranges::range_value_t<Input>>({std::ranges::data(input), std::ranges::size(input)},
+                                                                 take);
         } else {
             for_each_event(input, take);
         }

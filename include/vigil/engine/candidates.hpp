@@ -39,6 +39,8 @@ public:
     // Each attempt once, oldest first, and then a null one.
     [[gnu::noinline]] const entry* in_order() {
         const auto out_of_order = [](const entry& a, const entry& b) { return a.rank >= b.rank; };
+        // A hash chain has its newest first.
+        if (entries_.front().rank > entries_.back().rank) std::reverse(entries_.begin(), entries_.end());
         if (std::adjacent_find(entries_.begin(), entries_.end(), out_of_order) != entries_.end()) {
             std::sort(entries_.begin(), entries_.end(), [](const entry& a, const entry& b) { return a.rank < b.rank; });
             entries_.erase(std::unique(entries_.begin(), entries_.end(), out_of_order), entries_.end());

@@ -35,6 +35,10 @@ using openers_of = std::conditional_t<is_simple<Placed> && Placed::node::can_ope
                                       ears_of<Placed>, types<>>;
 
 template <class Placed>
+using other_than_turning_openers_of =
+    std::conditional_t<requires { requires Placed::node::opens_on_turning; }, types<>, openers_of<Placed>>;
+
+template <class Placed>
 using timers_of = types_if<Placed::node::has_timer, Placed>;
 template <class Placed>
 using splitters_of = types_if<Placed::node::splits, Placed>;
@@ -113,6 +117,10 @@ struct plan : Asked {
 
     // Filing takes code for every step. A long pattern has one copy of it, in place of one for each type of input.
     static constexpr bool is_long = size_of<listeners> > 4;
+
+    // Whether an attempt can open only when a condition on views has just turned true.
+    static constexpr bool opens_on_turning =
+        watches_changes && size_of<flat_map<nodes, other_than_turning_openers_of>> == 0;
 
     // A view that the rule watches, or empties, cannot be another's too.
     static constexpr tenure view_tenure = Asked::has_lifecycle ? tenure::per_instance

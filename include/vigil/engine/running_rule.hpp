@@ -195,7 +195,7 @@ struct running_rule {
         }
     }
 
-    void evaluate_watches(engine_core& core) { watches.evaluate(test_of_turnings(core)); }
+    VIGIL_INLINE void evaluate_watches(engine_core& core) { watches.evaluate(test_of_turnings(core)); }
 
     void persist(auto& archive, [[maybe_unused]] engine_core& core) {
         views.persist([&](const auto& visit) { for_each_view_read(visit); }, archive, core);
@@ -296,12 +296,12 @@ private:
     }
 
     auto test_of_turnings(engine_core& core) {
-        return [this, &core](const key& owner, bool on_empty_views) {
+        return [this, &core](const key& owner, bool on_empty_views) VIGIL_INLINED {
             host asking{*this, core, &owner, on_empty_views ? view_sight::nothing : view_sight::open};
             frame<types<>> unbound;
             std::uint64_t truths = 0;
             int bit = 0;
-            for_each_turning([&](const auto& condition) {
+            for_each_turning([&](const auto& condition) VIGIL_INLINED {
                 truths |= std::uint64_t{root_context<false>(unbound, asking).holds(condition)} << bit++;
             });
             return truths;
@@ -309,8 +309,8 @@ private:
     }
 
     // The conditions that open an attempt when they turn true.
-    void for_each_turning(const auto& visit) const {
-        for_each_node(rule.root, [&]<class Node, class Place>(const Node& node, Place) {
+    VIGIL_INLINE void for_each_turning(const auto& visit) const {
+        for_each_node(rule.root, [&]<class Node, class Place>(const Node& node, Place) VIGIL_INLINED {
             if constexpr (Node::watches_views && Place::is(role::may_open)) {
                 if constexpr (Node::opens_on_turning) visit(node.condition);
             }

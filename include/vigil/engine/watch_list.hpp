@@ -24,7 +24,7 @@ class watch_list {
 public:
     void add_condition(const void* identity) { conditions_.push_back(identity); }
 
-    void touch(coded<Key> key, const rank_mark<Spread>& change = {}) {
+    VIGIL_INLINE void touch(coded<Key> key, const rank_mark<Spread>& change = {}) {
         auto& row = keys_.find_or_insert(key);
         if (std::exchange(row.changed, true)) return;
         row.first_change = change;
@@ -32,15 +32,19 @@ public:
     }
 
     // `test(key, empty)` gives the bits of the conditions that are true, on the key's views or on empty ones.
-    void evaluate(const auto& test) {
+    VIGIL_INLINE void evaluate(const auto& test) {
         for (auto* row : changed_) {
             const Key& key = table::key_of(*row);
-            if (!on_empty_views_) on_empty_views_ = test(key, true);
+            if (!on_empty_views_) [[unlikely]]
+                test_empty_views(key, test);
             const std::uint64_t now = test(key, false);
             row->turned = now & ~(row->unusual ^ *on_empty_views_);
             row->unusual = now ^ *on_empty_views_;
+            any_turned_ |= row->turned;
         }
     }
+
+    bool has_any_turned_true() const { return any_turned_ != 0; }
 
     bool has_turned_true(const void* identity, const Key& key) const {
         const auto bit = std::ranges::find(conditions_, identity) - conditions_.begin();
@@ -59,6 +63,7 @@ public:
             if (row->unusual == 0) keys_.erase(*row);
         }
         changed_.clear();
+        any_turned_ = 0;
     }
 
     // These three are for between inputs.
@@ -82,7 +87,7 @@ public:
     void adapt(const auto& test) {
         const std::optional<std::uint64_t> before = std::exchange(on_empty_views_, std::nullopt);
         keys_.for_each([&](auto& row) {
-            if (!on_empty_views_) on_empty_views_ = test(table::key_of(row), true);
+            if (!on_empty_views_) test_empty_views(table::key_of(row), test);
             row.unusual ^= before.value_or(0) ^ *on_empty_views_;
         });
     }
@@ -112,6 +117,8 @@ public:
     }
 
 private:
+    [[gnu::noinline]] void test_empty_views(const Key& key, const auto& test) { on_empty_views_ = test(key, true); }
+
     void touch_all() {
         keys_.for_each([&](auto& row) { changed_.push_back(&row); });
     }
@@ -120,6 +127,7 @@ private:
     std::vector<typename table::row*> changed_;
     std::vector<const void*> conditions_;
     std::optional<std::uint64_t> on_empty_views_;
+    std::uint64_t any_turned_ = 0;
 };
 
 }  // namespace vigil::detail

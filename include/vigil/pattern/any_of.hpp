@@ -14,7 +14,7 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
 
     using binds = as_optional<joined<typename Branches::binds...>>;
     using binds_early = types<>;
-    using state = part_states<enclosed<Branches>...>;
+    using state = part_states<enclosed_part<Branches>...>;
 
     template <class Place, std::size_t>
     using place_of = typename Place::in_new_frame::template part<>;
@@ -27,12 +27,12 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
             s.set_live(I);
             s.template get<I>().bound.clear();
         });
-        return race(s, cx,
+        return race(s, instant{}, cx,
                     [](const auto& branch, auto& own, const auto& inside) { return branch.on_start(own, inside); });
     }
 
     VIGIL_INLINE outcome on_input(state& s, const auto& input, const auto& cx) const {
-        return race(s, cx, [&](const auto& branch, auto& own, const auto& inside) VIGIL_INLINED {
+        return race(s, input, cx, [&](const auto& branch, auto& own, const auto& inside) VIGIL_INLINED {
             return branch.on_input(own, input, inside);
         });
     }
@@ -46,7 +46,7 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
 
 private:
     template <class Context>
-    VIGIL_INLINE outcome race(state& s, const Context& cx, const auto& move) const {
+    VIGIL_INLINE outcome race(state& s, const auto& input, const Context& cx, const auto& move) const {
         std::array<outcome, sizeof...(Branches)> heard{(static_cast<void>(sizeof(Branches)), outcome::waiting())...};
         bool bound = false;
         s.for_each_live([&]<std::size_t I>() VIGIL_INLINED {
@@ -62,7 +62,7 @@ private:
                 s.end(I);
                 if (heard[I].reported() && !failure.reported()) failure = heard[I];
             } else if (heard[I].completed() && !result.completed()) {
-                cx.commit(s.template get<I>().bound);
+                cx.commit(this->template part<I>(), s.template get<I>().bound, input);
                 result = heard[I];
             }
         });

@@ -88,6 +88,17 @@ struct context {
 
     // Makes what a part bound in its own frame readable here.
     VIGIL_INLINE void commit(const auto& own) const { own.commit_to(frames.inner, pool()); }
+
+    // The same for an enclosed_part, which this input has completed.
+    template <class Part>
+    VIGIL_INLINE void commit([[maybe_unused]] const Part& completed, [[maybe_unused]] const auto& own,
+                             [[maybe_unused]] const auto& input) const {
+        if constexpr (requires { own.commit_to(frames.inner, pool()); }) {
+            commit(own);
+        } else {
+            bind(completed, input);
+        }
+    }
 };
 
 template <bool Opening, class Frame, class Host>

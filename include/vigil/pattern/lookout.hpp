@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
+#include <vigil/pattern/any_of.hpp>
 #include <vigil/pattern/states.hpp>
 #include <vigil/pattern/survey.hpp>
 
@@ -24,6 +26,10 @@ struct steps_only {
     VIGIL_INLINE void listen(const auto& step, const auto& cx) { agenda.listen(step, cx); }
 };
 
+template <class Place>
+using place_of_search =
+    typename Place::in_new_frame::template part<role::forbidden | role::overheard | role::opening, role::in_round>;
+
 // Searches as a rule would, with an attempt of its own from each input that opens the pattern.
 // `Part` says which part of the owning operator is the forbidden one.
 template <pattern Forbidden, std::size_t Part>
@@ -32,8 +38,7 @@ struct lookout {
     using overhears = inputs_of<Forbidden>;
 
     template <class Place>
-    using place_in =
-        typename Place::in_new_frame::template part<role::forbidden | role::overheard | role::opening, role::in_round>;
+    using place_in = place_of_search<Place>;
 
     static void start(state& searches) { searches.clear(); }
 
@@ -106,6 +111,46 @@ struct lookout<Forbidden, Part> {
 
     VIGIL_INLINE static void waits(const auto& owner, const state&, auto& agenda, const auto& cx) {
         agenda.listen(owner.template part<Part>(), cx.template part<Part>(owner));
+    }
+};
+
+// A choice of lone events occurs as it opens, so no search is ever under way.
+template <pattern... Events, std::size_t Part>
+    requires(is_event_step<Events> && ...)
+struct lookout<any_of_pattern<Events...>, Part> {
+    struct state {
+        std::uint8_t searches = 0;
+
+        void persist(auto& archive) const { archive.require(archive.count(searches) == 0, "no search under way"); }
+        bool operator==(const state&) const = default;
+    };
+    using overhears = types<>;
+
+    template <class Place>
+    using place_in = place_of_search<Place>;
+
+    static void start(state&) {}
+
+    VIGIL_INLINE static bool sees(const auto& owner, state&, const auto& input, const auto& cx) {
+        bool occurred = false;
+        for_each_event(owner, cx, [&](const auto& step, const auto& inside) VIGIL_INLINED {
+            occurred = inside.fits(step, input) || occurred;
+        });
+        return occurred;
+    }
+
+    VIGIL_INLINE static void waits(const auto& owner, const state&, auto& agenda, const auto& cx) {
+        for_each_event(owner, cx,
+                       [&](const auto& step, const auto& inside) VIGIL_INLINED { agenda.listen(step, inside); });
+    }
+
+private:
+    VIGIL_INLINE static void for_each_event(const auto& owner, const auto& cx, const auto& visit) {
+        const auto& choice = owner.template part<Part>();
+        frame<types<>> unbound;
+        for_each_index<sizeof...(Events)>([&]<std::size_t I>() VIGIL_INLINED {
+            visit(choice.template part<I>(), cx.template part<Part>(owner, unbound).template part<I>(choice, unbound));
+        });
     }
 };
 

@@ -65,7 +65,7 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
         typename Place::template seeing<binds_early>::in_new_frame::template part<role::in_round, role::only_opens>;
 
     struct state {
-        enclosed<Round> round;
+        enclosed_part<Round> round;
         std::int64_t done = 0;
 
         bool operator==(const state&) const = default;
@@ -119,7 +119,7 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
     VIGIL_INLINE outcome on_input(state& s, const auto& input, const auto& cx) const {
         const outcome heard = this->part().on_input(s.round.state, input, cx.part(*this, s.round.bound));
         if (!heard.completed()) return heard;
-        cx.commit(s.round.bound);
+        cx.commit(this->part(), s.round.bound, input);
         s.done = rounds.one_more(s.done);
         return start_round(s, cx.later()).binding(heard.bound());
     }

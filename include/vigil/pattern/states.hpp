@@ -4,7 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
-#include <vigil/pattern/pattern.hpp>
+#include <vigil/pattern/event.hpp>
 
 namespace vigil::detail {
 
@@ -81,12 +81,18 @@ private:
 };
 
 // A pattern's state, with the frame that keeps its names from the outside until it completes.
-template <pattern Pattern>
+template <pattern Pattern, class Frame = frame<typename Pattern::binds>>
 struct enclosed {
-    frame<typename Pattern::binds> bound;
+    Frame bound;
     [[no_unique_address]] state_of<Pattern> state;
 
     bool operator==(const enclosed&) const = default;
 };
+
+// The same for a round or a branch, whose names are committed on the very input that completes it.
+template <pattern Pattern>
+using enclosed_part =
+    enclosed<Pattern, std::conditional_t<is_event_step<Pattern>, passing_frame<typename Pattern::binds>,
+                                         frame<typename Pattern::binds>>>;
 
 }  // namespace vigil::detail

@@ -14,19 +14,19 @@ namespace vigil::detail {
 template <class Summary>
 class merge_queue {
 public:
-    void push(Summary single, block_pool& pool) {
+    VIGIL_INLINE void push(Summary single, block_pool& pool) {
         back_sum_.merge(single);
         entries_.push(pool, std::move(single));
         advance();
     }
 
-    void pop() {
+    VIGIL_INLINE void pop() {
         entries_.pop();
         advance();
     }
 
     // The merge of one part of the summaries, so that reading one aggregate does not compute the others.
-    auto merged(const auto& part) const {
+    VIGIL_INLINE auto merged(const auto& part) const {
         if (entries_.head() == back_) return part(back_sum_);
         auto result = part(entries_.front());
         result.merge(part(back_sum_));

@@ -118,6 +118,7 @@ public:
                         continue;
                     }
                 }
+                if constexpr (!std::is_empty_v<key>) last_taken_ = &source;
                 leaving(table::coded_key_of(source), departures_.front().mark, source.size == 1);
                 pop(source, departures_.front().values);
             }
@@ -288,16 +289,19 @@ private:
         }
     }
 
-    // A condition mostly reads the row that its event has just gone into.
-    VIGIL_INLINE const row& find(coded<key> owner) const {
+    // A condition mostly reads the row that an event has just entered or left, or is about to enter.
+    VIGIL_INLINE row& find(coded<key> owner) const {
         if constexpr (std::is_empty_v<key>) return rows_.find(owner);
-        const bool is_last = last_taken_ != nullptr && last_taken_->code == owner.code &&
-                             (exact_code<key> || same_value(table::key_of(*last_taken_), owner.key));
-        return is_last ? *last_taken_ : rows_.find(owner);
+        if (last_taken_ != nullptr && last_taken_->code == owner.code &&
+            (exact_code<key> || same_value(table::key_of(*last_taken_), owner.key)))
+            return *last_taken_;
+        row& found = rows_.find(owner);
+        if constexpr (View::is_earlier) last_taken_ = rows_.is_vacant(found) ? nullptr : &found;
+        return found;
     }
 
     VIGIL_INLINE row& row_for(coded<key> owner) {
-        row* found = &rows_.find(owner);
+        row* found = View::is_earlier ? &find(owner) : &rows_.find(owner);
         if (rows_.is_vacant(*found)) [[unlikely]]
             found = &add_row(detached(owner.key));
         if constexpr (!std::is_empty_v<key>) last_taken_ = found;
@@ -359,7 +363,7 @@ private:
     timestamp next_due_ = never;
     table rows_;
     ring<departure> departures_;
-    row* last_taken_ = nullptr;
+    mutable row* last_taken_ = nullptr;
     workspace& space_;
     bool closed_ = false;
     Keying keying_;

@@ -16,9 +16,10 @@ void add_index_path(std::string& paths) {
     using index = typename decltype(inner::choose_index<Step, plan::template is_unique<Step>>())::type;
 
     paths += plan::template is_broadcast<input> ? " broadcast_" : " ";
-    paths += std::is_same_v<index, inner::list_index>         ? "list_index"
-             : std::is_same_v<index, inner::hash_index<Step>> ? "hash_index"
-                                                              : "ordered_index";
+    paths += std::is_same_v<index, inner::list_index>      ? "list_index"
+             : inner::is_kind<index, inner::hash_index>    ? "hash_index"
+             : inner::is_kind<index, inner::ordered_index> ? "ordered_index"
+                                                           : "either_index";
     if constexpr (Rule::policy == inner::overlap::oldest_first) {
         if (inner::attempt_store<Rule>::template is_queue_for<input>) paths += " pairing_queue";
     }
@@ -43,6 +44,7 @@ std::string paths_of(const Rule& rule) {
     }(static_cast<typename plan::listeners*>(nullptr));
     if (plan::timers != 0) paths += " timer_lanes";
     if (plan::drops_followers) paths += " dropped_followers";
+    if (plan::opens_on_turning) paths += " opens_on_turning";
     return paths;
 }
 

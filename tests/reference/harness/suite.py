@@ -18,6 +18,15 @@ FAST_PATHS = {
     "list_index": [Subject(parse("sequence(a, b.where(b[v] != a[v]), c).within(D1)"), "newest_only")],
     "hash_index": [Subject(parse("sequence(a, b.where(b[v] == a[v]).unless(c.where(a[v] == c[v]))).within(D1)"))],
     "ordered_index": [Subject(parse("sequence(a, repeat(b), c.where(c[v] > last(b[v]) - K1)).within(D2)"))],
+    "either_index": [
+        Subject(parse("sequence(a, repeat(b), c.where(c[v] < a[v] - K1 || last(b[v]) + K2 <= c[v])).within(D3)")),
+        Subject(
+            parse(
+                "sequence(a, maybe(b), c.where((c[v] == b[v] || (c[v] > a[v] && c[v] != K1)) || c[v] + 1 == a[v]))"
+                ".unless(any_of(a2.where(a2[v] == a[v]), b2.where(b2[v] > a[v] + K2)))"
+            )
+        ),
+    ],
     "timer_lanes": [Subject(parse("sequence(a, b.within(D1), not_within(D2, c)).within(D3)"), "one_at_a_time")],
     "timer_heap": [Subject(parse("sequence(a, b).within(a[v] * 1s)"))],
     "shared_count": [
@@ -41,6 +50,7 @@ FAST_PATHS = {
     "broadcast_list_index": [Subject(parse("sequence(a, e, b).within(D1)"), "oldest_first")],
     "broadcast_hash_index": [Subject(parse("sequence(a, b).unless(e.where(e[v] == a[v]))"))],
     "broadcast_ordered_index": [Subject(parse("sequence(a, e.where(e[v] <= a[v]))"), "skip_past_match")],
+    "opens_on_turning": [Subject(parse("holds(view(a).last(D1).count() > view(b).last(D2).count(), D3)"))],
     "lifecycle": [
         Subject(parse(pattern), hears_failures=hears_failures, methods=parse(methods))
         for pattern, hears_failures, methods in (
