@@ -11,14 +11,14 @@
 #include <utility>
 #include <vector>
 #include <vigil/agent/next.hpp>
+#include <vigil/core/label.hpp>
 
 namespace vigil::detail::agents {
 
 // As much of a type's name as compilers agree on.
 template <class T>
 std::string_view stable_name() {
-    constexpr std::string_view name = short_name<T>();
-    return std::is_class_v<T> || std::is_enum_v<T> ? name.substr(0, name.find('<')) : "number";
+    return std::is_class_v<T> || std::is_enum_v<T> ? plain_name_of<T>() : "number";
 }
 
 template <class Wait>
