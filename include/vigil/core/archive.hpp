@@ -250,7 +250,7 @@ void persist_value(Archive& archive, T& value) {
         value.persist(archive);
     } else if constexpr (std::is_empty_v<T>) {
         return;
-    } else if constexpr (!std::same_as<T, std::remove_cv_t<T>>) {
+    } else if constexpr (!std::same_as<T, std::remove_cv_t<T>>) {  // NOLINT(bugprone-branch-clone): it must come first
         archive.other(value);
     } else if constexpr (fixed_chars<T>) {
         persist_chars(archive, value);
