@@ -28,9 +28,9 @@ feed<Order, Depth> orders_and_depth() {
             events.emplace_back(each);
         } else {
             Depth depth{each.time, each.symbol, {}, {}};
-            for (unsigned level = 0; level < depth.bids.size(); ++level) {
-                depth.bids.at(level) = {each.price - 0.01 * (level + 1), each.qty};
-                depth.asks.at(level) = {each.price + 0.01 * (level + 1), each.qty};
+            for (unsigned i = 0; i < depth.bids.size(); ++i) {
+                depth.bids.at(i) = {each.price - 0.01 * (i + 1), each.qty};
+                depth.asks.at(i) = {each.price + 0.01 * (i + 1), each.qty};
             }
             events.emplace_back(depth);
         }

@@ -2,7 +2,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "recordings.hpp"
 #include "workload.hpp"
 
 namespace patterns {
@@ -42,21 +41,17 @@ struct PlainFlicker {
 }  // namespace
 
 race flicker() {
-    static constexpr auto added = event<Added, "added">;
     static constexpr auto deleted = event<Deleted, "deleted">;
-    static constexpr auto executed = event<Executed, "executed">;
     static constexpr auto again = event<Added, "again">;
     static constexpr auto number = field<&BookMessage::id>;
-    static constexpr auto size = field<&BookMessage::size>;
-    static constexpr auto level = field<&BookMessage::price>;
     return race_on<PlainFlicker>(nasdaq_book(), [](digest& out) {
         return rule("flicker",
                     sequence(added,
                              deleted.where(added[number] == deleted[number])
                                  .within(1s)
                                  .unless(executed.where(added[number] == executed[number])),
-                             again.where(again[level] != added[level] && again[size] == added[size]).within(100ms)))
-            .per(field<&BookMessage::side>)
+                             again.where(again[level] != added[level] && again[shares] == added[shares]).within(100ms)))
+            .per(book_side)
             .then([&out](const auto& m) { out.add(m.time(), m[added].id, m[again].id); });
     });
 }

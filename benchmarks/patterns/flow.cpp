@@ -23,7 +23,7 @@ public:
         for (timestamp now = open; now < open + std::chrono::minutes{1}; now += delay(0.01, 1)) {
             below(2) == 0 ? add_order(now) : add_trade(now);
         }
-        std::ranges::stable_sort(events_, {}, [](const auto& each) {
+        std::ranges::sort(events_, {}, [](const auto& each) {
             return std::visit([](const auto& event) { return event.time; }, each);
         });
         return std::move(events_);

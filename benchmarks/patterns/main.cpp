@@ -1,5 +1,5 @@
 // Races rules from the cookbook and from market surveillance against plain hand-written versions.
-// An argument chooses the workloads whose names contain it.
+// An argument chooses a group, or the workloads whose names contain it.
 #include <fmt/format.h>
 
 #include <cmath>
@@ -20,7 +20,7 @@ void run(std::string_view title, std::string_view filter, std::initializer_list<
     double product = 1;
     int count = 0;
     for (const entry& each : entries) {
-        if (each.name.find(filter) == std::string_view::npos) continue;
+        if (filter != title && each.name.find(filter) == std::string_view::npos) continue;
         const patterns::race race = each.prepare();
         if (race.events == 0) {
             fmt::print("skipped: {}, whose recording in ../shared/data is absent\n", each.name);
@@ -38,7 +38,7 @@ void run(std::string_view title, std::string_view filter, std::initializer_list<
 int main(int count, char** arguments) {
     using namespace patterns;
     const std::string_view filter = count > 1 ? arguments[1] : "";
-    run("per event", filter,
+    run("dozen", filter,
         {{"wash_trade", wash_trade},
          {"layering", layering},
          {"overdue", overdue},
@@ -51,4 +51,11 @@ int main(int count, char** arguments) {
          {"outlier", outlier},
          {"flicker", flicker},
          {"refill", refill}});
+    run("untuned", filter,
+        {{"storm", storm},
+         {"markout", markout},
+         {"still_open", still_open},
+         {"round_trip", round_trip},
+         {"breakout", breakout},
+         {"iceberg", iceberg}});
 }

@@ -40,4 +40,12 @@ race outlier();
 race flicker();
 race refill();
 
+// Nothing has been tuned for these.
+race storm();
+race markout();
+race still_open();
+race round_trip();
+race breakout();
+race iceberg();
+
 }  // namespace patterns

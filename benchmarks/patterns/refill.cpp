@@ -2,7 +2,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "recordings.hpp"
 #include "workload.hpp"
 
 namespace patterns {
@@ -43,7 +42,7 @@ race refill() {
     static constexpr auto back = event<Added, "back">;
     return race_on<PlainRefill>(bitstamp_book(), [](digest& out) {
         return rule("refill", repeat(sequence(gone, back)).times(3).within(1min))
-            .per(field<&BookMessage::side>, field<&BookMessage::price>)
+            .per(book_side, level)
             .skip_past_match()
             .then([&out](const auto& m) { out.add(m.time(), m[gone].front().id, m[back].back().id); });
     });

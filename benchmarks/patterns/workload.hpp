@@ -12,6 +12,7 @@
 
 #include "flow.hpp"
 #include "race.hpp"
+#include "recordings.hpp"
 
 namespace patterns {
 
@@ -29,6 +30,13 @@ inline constexpr auto side = field<&OrderMessage::side>;
 inline constexpr auto symbol = field<&OrderMessage::symbol, &Trade::symbol>;
 inline constexpr auto price = field<&OrderMessage::price, &Trade::price>;
 inline constexpr auto qty = field<&OrderMessage::qty, &Trade::qty>;
+
+inline constexpr auto added = event<Added, "added">;
+inline constexpr auto executed = event<Executed, "executed">;
+
+inline constexpr auto book_side = field<&BookMessage::side>;
+inline constexpr auto level = field<&BookMessage::price>;
+inline constexpr auto shares = field<&BookMessage::size>;
 
 // `make_rule` is given the digest to which its matches are to be added. Each pass ends with an hour of silence.
 template <class Plain, class... Events>
