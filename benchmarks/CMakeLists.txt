@@ -15,8 +15,8 @@ vigil_add_benchmark(ranges ranges.cpp LINK vigil_yardstick)
 vigil_add_benchmark(subscriptions subscriptions/main.cpp LINK vigil::history SQLite::SQLite3)
 vigil_add_benchmark(lifecycle lifecycle.cpp)
 vigil_add_benchmark(scenarios scenarios.cpp)
-vigil_add_benchmark(scaling scaling/aggregates.cpp scaling/memory.cpp scaling/operators.cpp
-    LINK benchmark::benchmark_main)
+vigil_add_benchmark(scaling scaling/aggregates.cpp scaling/cliffs.cpp scaling/footprint.cpp scaling/memory.cpp
+    scaling/operators.cpp LINK benchmark::benchmark_main vigil_yardstick)
 vigil_compile_as_one(vigil_bench_scaling)
 
 # compile_time.sh compiles this for itself.

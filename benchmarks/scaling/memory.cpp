@@ -1,6 +1,4 @@
 // Long runs that must end as they began.
-#include <malloc.h>
-
 #include <cmath>
 
 #include "stream.hpp"
@@ -8,8 +6,6 @@
 namespace {
 
 using namespace scaling;
-
-double heap_bytes() { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); }
 
 void report_heap(benchmark::State& state, const auto& take_turn) {
     std::int64_t turn = 0;
@@ -21,7 +17,7 @@ void report_heap(benchmark::State& state, const auto& take_turn) {
 }
 
 void orders_with_new_ids(benchmark::State& state) {
-    engine detector{rule("unacked", sequence(a, not_within(500ms, b))).per(n)};
+    engine detector{unanswered("unacked", 500ms)};
     report_heap(state, [&](std::int64_t turn) {
         detector.push(A{time_of_turn(turn), turn, 0});
         if (turn % 10 != 0) detector.push(B{time_of_turn(turn), turn - 20, 0});
@@ -31,7 +27,7 @@ BENCHMARK(orders_with_new_ids)->Iterations(10'000'000);
 
 void rules_added_and_removed(benchmark::State& state) {
     any_engine<A, B> detector;
-    const auto unacked = rule("unacked", sequence(a, not_within(500ms, b))).per(n);
+    const auto unacked = unanswered("unacked", 500ms);
     report_heap(state, [&](std::int64_t turn) {
         detector.add(unacked);
         detector.push(A{time_of_turn(turn), turn, 0});

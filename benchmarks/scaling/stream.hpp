@@ -2,9 +2,12 @@
 #pragma once
 
 #include <benchmark/benchmark.h>
+#include <malloc.h>
 
 #include <chrono>
 #include <cstdint>
+#include <string>
+#include <utility>
 #include <vigil/vigil.hpp>
 
 namespace scaling {
@@ -28,10 +31,16 @@ inline constexpr auto c = event<C, "c">;
 inline constexpr auto n = field<&A::n, &B::n, &C::n>;
 inline constexpr auto x = field<&A::x, &B::x, &C::x>;
 
+inline double heap_bytes() { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); }
+
 inline timestamp time_of_turn(std::int64_t turn) { return timestamp{turn * 1ms}; }
 
 inline double noise(std::int64_t turn) {
     return static_cast<double>(static_cast<std::uint64_t>(turn) * 2'654'435'761U % 1'000'003);
+}
+
+inline auto unanswered(std::string name, std::chrono::milliseconds patience) {
+    return rule(std::move(name), sequence(a, not_within(patience, b))).per(n);
 }
 
 // Each millisecond brings an A, and a B that answers the A of `size` turns ago, so `size` attempts stay pending.
