@@ -203,7 +203,7 @@ struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<
 
     // A run's room goes back to the pool, or every frame would in time be as large as the largest.
     void reset() {
-        const auto reset_slot = [](auto& slot, arity count) { count == arity::many ? remake(slot) : slot.clear(); };
+        const auto reset_slot = [](auto& held, arity count) { count == arity::many ? remake(held) : held.clear(); };
         (reset_slot(slot_of<typename Bindings::name>(*this), Bindings::count), ...);
     }
 
