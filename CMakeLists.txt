@@ -39,6 +39,7 @@ add_subdirectory(src/html)
 add_subdirectory(src/testing)
 add_subdirectory(src/live)
 add_subdirectory(src/durable)
+add_subdirectory(src/nats)
 add_subdirectory(src/cli)
 
 include(VigilOptions)

@@ -38,6 +38,8 @@ vigil_add_benchmark(shards shards.cpp LINK vigil::live)
 vigil_add_benchmark(snapshots snapshots.cpp LINK vigil::durable)
 
 add_subdirectory(patterns)
+find_package(libnats REQUIRED)
+vigil_add_benchmark(nats nats.cpp LINK vigil::nats vigil_libnats)
 
 if(TARGET vigil::live)
     add_subdirectory(live)

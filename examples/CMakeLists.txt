@@ -12,6 +12,7 @@ vigil_add_example(zone_visits LINK vigil::geo)
 vigil_add_example(couriers LINK vigil::calendar vigil::geo)
 vigil_add_example(stat_arb LINK vigil::record)
 vigil_add_example(recover LINK vigil::durable)
+vigil_add_example(cluster LINK vigil::nats)
 
 # What it prints depends on timing, so it is judged by its exit status.
 if(TARGET vigil::live AND TARGET vigil::record)

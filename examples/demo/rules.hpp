@@ -50,17 +50,23 @@ inline constexpr auto id = field<&Add::id, &PartCancel::id, &Delete::id, &Execut
 inline constexpr auto side = field<&Delete::side>;
 inline constexpr auto shares = field<&Execution::shares>;
 
+inline auto fleeting_rule() { return rule("fleeting", sequence(add, deleted.within(100ms).unless(executed))).per(id); }
+
+inline auto resting_rule() {
+    const auto touched = any_of(trimmed, deleted, executed);
+    return rule("resting", sequence(add, not_within(60s, touched))).per(id);
+}
+
 inline auto fleeting() {
     const auto tell = [](const auto& m) {
         return fmt::format("{} was pulled after {:.3f} ms", describe(m[add]), millis(m.time() - m[add].time));
     };
-    return rule("fleeting", sequence(add, deleted.within(100ms).unless(executed))).per(id).then(show_a_few(tell));
+    return fleeting_rule().then(show_a_few(tell));
 }
 
 inline auto resting() {
     const auto tell = [](const auto& m) { return describe(m[add]) + " has rested untouched for a minute"; };
-    const auto touched = any_of(trimmed, deleted, executed);
-    return rule("resting", sequence(add, not_within(60s, touched))).per(id).then(show_a_few(tell));
+    return resting_rule().then(show_a_few(tell));
 }
 
 inline auto cancel_storm() {

@@ -15,6 +15,7 @@ public:
     [[nodiscard]] static json_node parse(std::string_view text);
 
     [[nodiscard]] bool is_null() const { return kind_ == kind::null; }
+    [[nodiscard]] bool is_array() const { return kind_ == kind::array; }
     [[nodiscard]] std::string_view scalar() const;
     [[nodiscard]] std::chrono::nanoseconds duration() const;
     [[nodiscard]] std::span<const json_node> elements() const;
