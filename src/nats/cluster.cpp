@@ -49,7 +49,7 @@ bool cluster::wait_until_idle(std::chrono::milliseconds limit) const {
 }
 
 void cluster::retire(unsigned publisher) const {
-    detail::require_publisher(publisher);
+    if (publisher != detail::timeless_publisher) detail::require_publisher(publisher);
     const detail::jetstream server{site_->link};
     detail::feed{*site_, server, publisher}.finish();
 }

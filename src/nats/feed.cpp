@@ -68,14 +68,19 @@ void feed::resume(const std::vector<ledger>& books) {
         const source_state own = books[partition].state_of(number_);
         batches_.sent[partition] = own.entries;
         had_.push_back(own.until);
-        if (own.has_finished) finished_at_ = position_in(own.until);
+        rested_at_ = std::max(rested_at_, own.finished_at);
         joins_late = joins_late || own.until < books[partition].frontier;
     }
-    position = position_in(std::ranges::min(had_, {}, position_in));
+    if (!rested_at_ && number_ > here_.layout.awaited_publishers) rested_at_ = 0;
+    position = resumed_at_ = position_in(std::ranges::min(had_, {}, position_in));
     for (const place each : had_) {
         if (position_in(each) == position) now = std::max(now, each.time);
     }
-    if (!joins_late) return;
+    if (!joins_late) {
+        if (now != core::dawn) start_clock(now);  // in case the first time reached only some
+        batches_.until = current();
+        return;
+    }
 
     // Every partition learns the new time before any gets an event, so that a successor would keep to it.
     floor_ = std::max(std::ranges::max(had_), std::ranges::max(books, {}, &ledger::frontier).frontier);
@@ -83,6 +88,11 @@ void feed::resume(const std::vector<ledger>& books) {
     if (now != core::dawn && serial_of(number_, position + 1) <= floor_.serial) now += std::chrono::nanoseconds{1};
     batches_.until = current();
     flush();
+}
+
+void feed::skip_ahead() {
+    position = position_in(std::ranges::max(had_, {}, position_in));
+    advance_to(std::ranges::max(had_).time);
 }
 
 void feed::refuse_time(std::string_view what, timestamp time) const {

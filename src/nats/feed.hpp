@@ -1,6 +1,7 @@
 // One publisher's stream of events: their places, their routes, and where it takes over from its predecessor.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -32,8 +33,11 @@ public:
     void advance_to(timestamp time);
     void end_instances();
 
-    // Whether its predecessor had finished, and this one has taken nothing new.
-    bool only_repeats() const { return finished_at_ == position; }
+    // Whether time did not wait for this number before, and nothing has been taken under it since.
+    bool has_joined_in_vain() const { return rested_at_ == std::max(resumed_at_, position_in(batches_.until)); }
+
+    // For a source that cannot be replayed: goes on after the last that any partition has.
+    void skip_ahead();
 
     courier& batches() { return batches_; }
 
@@ -60,7 +64,8 @@ private:
     core::admission door_;
     std::vector<place> had_;  // by each partition, from the predecessor
     place floor_{};           // where the cluster was when this feed joined it
-    std::optional<std::uint64_t> finished_at_;
+    std::uint64_t resumed_at_ = 0;
+    std::optional<std::uint64_t> rested_at_;
     std::vector<std::uint32_t> destinations_;
 };
 

@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <vigil/nats/events.hpp>
 
+#include "lease.hpp"
+
 namespace vigil::nats::detail {
 namespace {
 
@@ -55,6 +57,7 @@ gateway::gateway(crew& team, const jetstream& server, std::uint64_t epoch)
     : team_(team),
       here_(team.here),
       server_(server),
+      epoch_(epoch),
       stream_(here_.naming.json({}).stream),
       input_(server, stream_, 0),
       dead_letters_(server, here_.naming.out(output::dead_letters, "json"), epoch, 1) {
@@ -89,7 +92,10 @@ gateway::request gateway::read(const json_node& node, bool is_timeless) {
 
 // One that joins starts at the cluster's time, which should count all that came before it in the stream.
 feed& gateway::feed_of(std::uint32_t publisher) {
-    if (!feeds_.contains(publisher)) flush();
+    if (!feeds_.contains(publisher)) {
+        flush();
+        if (lease_record::in(server_.last(here_.naming.lease(0))).epoch > epoch_) throw fenced_off{};
+    }
     return feeds_.try_emplace(publisher, here_, server_, publisher).first->second;
 }
 
@@ -111,6 +117,7 @@ void gateway::obey(const request& asked, std::uint32_t publisher, std::uint64_t 
     feed& events = feed_of(publisher);
     if (events.position >= numbered_by_client && position < numbered_by_client)
         throw std::invalid_argument{"it has no Vigil-Number, and earlier messages of its publisher had one"};
+    is_finishing_ = asked.finishes && position >= events.position;
     if (position > events.position) {
         events.position = position;
         const void* const event = asked.type ? events_[*asked.type].get() : nullptr;
@@ -124,7 +131,6 @@ void gateway::obey(const request& asked, std::uint32_t publisher, std::uint64_t 
             if (asked.ends_instances) events.end_instances();
         }
     }
-    if (asked.finishes && position == events.position) return finish(publisher);
     if (events.batches().is_full()) flush();
 }
 
@@ -159,10 +165,11 @@ void gateway::take(const stored_message& given) {
         for (std::size_t i = 0; i < inputs.size(); ++i) {
             guarded(root.is_array() ? std::optional{i} : std::nullopt,
                     [&] { obey(read(inputs[i], is_timeless), publisher, first + i + 1); });
+            if (std::exchange(is_finishing_, false)) finish(publisher);
         }
     });
     const auto idle = std::ranges::find_if(
-        feeds_, [](const auto& each) { return each.first == timeless_publisher || each.second.only_repeats(); });
+        feeds_, [](const auto& each) { return each.first == timeless_publisher || each.second.has_joined_in_vain(); });
     if (idle != feeds_.end()) finish(idle->first);
 }
 

@@ -6,7 +6,6 @@ namespace vigil::nats::detail {
 
 void inbox::add(ledger::news news, std::uint64_t sequence, message contents,
                 const std::vector<std::uint32_t>& readers) {
-    constexpr std::size_t most_bytes = std::size_t{32} << 20U;
     auto queue = std::ranges::find(queues, news.source, &source_queue::source);
     if (queue == queues.end()) {
         queue = queues.insert(queue, {news.source});
@@ -23,11 +22,13 @@ std::string_view inbox::entries_of(const queued_batch& batch) {
     if (found == held_.end()) {
         found = held_.emplace(batch.sequence, fetch_(batch.sequence)).first;
         held_bytes_ += found->second.data().size();
+        fetched_bytes_ += found->second.data().size();
     }
     return found->second.data().substr(batch.offset);
 }
 
 void inbox::drop_taken() {
+    fetched_bytes_ = 0;
     for (source_queue& queue : queues) {
         std::size_t taken = queue.batches.size();
         for (const auto& [stage, at] : queue.cursors) taken = std::min(taken, at.batch);

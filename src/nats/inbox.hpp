@@ -46,11 +46,17 @@ public:
 
     void drop_taken();
 
+    // Whether so much has been fetched that what is taken should be dropped first.
+    bool is_swollen() const { return fetched_bytes_ > most_bytes; }
+
     // The oldest message that a new owner would need, of those up to `read`; or the one after.
     std::uint64_t oldest_needed(std::uint64_t read) const;
 
 private:
+    static constexpr std::size_t most_bytes = std::size_t{32} << 20U;
+
     fetcher fetch_;
+    std::size_t fetched_bytes_ = 0;
     std::map<std::uint64_t, message> held_;
     std::size_t held_bytes_ = 0;
 };

@@ -6,7 +6,6 @@
 #include <condition_variable>
 #include <mutex>
 #include <numeric>
-#include <optional>
 
 namespace vigil::nats::detail {
 namespace {
@@ -20,7 +19,8 @@ jsOptions waiting(milliseconds limit) {
 
 // As while servers start, or choose a leader.
 bool is_passing(std::int64_t code) {
-    return code == 0 || code == JSClusterNotAvailErr || code == JSClusterNotLeaderErr || code == JSClusterNoPeersErr ||
+    constexpr std::int64_t stream_is_offline = 10118;
+    return code == 0 || code == JSStreamNotFoundErr || code == stream_is_offline || code == JSClusterNotAvailErr || code == JSClusterNotLeaderErr || code == JSClusterNoPeersErr ||
            code == JSInsufficientResourcesErr;
 }
 
@@ -131,9 +131,7 @@ std::vector<std::uint64_t> jetstream::store(std::span<const outgoing> messages) 
     const auto follows_another = [&](std::size_t i) {
         return i != 0 && messages[i - 1].subject == messages[i].subject;
     };
-    std::optional<tries> attempt;
-    while (left != 0) {
-        if (!attempt) attempt.emplace(*this, "store a message");
+    for (tries attempt{*this, "store a message"}; left != 0;) {
         subscription replies = link_.subscribe(link_.inbox().subject() + ".*");
         const std::string_view prefix = std::string_view{replies.subject()}.substr(0, replies.subject().size() - 1);
         const auto send = [&](std::size_t i) {
@@ -142,20 +140,19 @@ std::vector<std::uint64_t> jetstream::store(std::span<const outgoing> messages) 
         for (std::size_t i = 0; i < messages.size(); ++i) {
             if (sequences[i] == 0 && (!follows_another(i) || sequences[i - 1] != 0)) send(i);
         }
-        for (milliseconds limit = attempt->limit(); left != 0;) {
+        for (milliseconds limit = attempt.limit(); left != 0;) {
             const message reply = replies.next(limit);
             const answer given = reply
                                      ? answer::in(reply)
                                      : answer{link_.explain(replies.was_unheard() ? NATS_NO_RESPONDERS : NATS_TIMEOUT)};
             if (given.sequence == 0) {
-                if (!attempt) attempt.emplace(*this, "store a message");
-                attempt->failed(given.problem);
+                attempt.failed(given.problem);
                 break;
             }
             const auto i = number_in<std::size_t>(reply.subject().substr(prefix.size())).value();
             if (std::exchange(sequences.at(i), given.sequence) != 0) continue;
             --left;
-            attempt.reset();
+            attempt.made_progress();
             if (i + 1 < messages.size() && follows_another(i + 1)) send(i + 1);
         }
     }

@@ -50,6 +50,8 @@ public:
 
         milliseconds limit() const { return limit_; }
 
+        void made_progress() { began_ = steady_clock::now(); }
+
         // Pauses before the next, or throws `stopped` or cluster_error.
         void failed(std::string_view why);
 

@@ -218,7 +218,7 @@ VIGIL_INLINE bool lane::is_full(std::size_t steps) const {
     constexpr std::size_t most_steps = std::size_t{1} << 18U;
     constexpr std::size_t most_lines = std::size_t{1} << 13U;
     return steps % 64 == 0 &&
-           (steps >= most_steps || emitted.is_full() ||
+           (steps >= most_steps || emitted.is_full() || inbox_->is_swollen() ||
             output.matches.size() + output.notices.size() + output.dead_letters.size() >= most_lines);
 }
 
@@ -256,6 +256,7 @@ bool lane::run(inbox& waiting, const ledger& book) {
     for (const std::uint32_t source : upstream_) frontier = std::min(frontier, book.state_of(source).until);
     if (frontier <= done()) return true;
 
+    inbox_ = &waiting;
     std::vector<queue_reader> readers;
     for (source_queue& queue : waiting.queues) {
         if (const auto at = queue.cursors.find(stage_); at != queue.cursors.end())

@@ -99,6 +99,7 @@ private:
     std::vector<seated> seats_;
     std::vector<heard_code> heard_;  // by code
 
+    const inbox* inbox_ = nullptr;
     place in_hand_{};
     std::string cause_;  // the path of the emitted event in hand, without its depth
     std::vector<emitted_event> waiting_;

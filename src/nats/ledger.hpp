@@ -17,8 +17,9 @@ struct source_state {
     std::uint64_t entries = 0;
     place until{};
     bool has_finished = false;
+    std::optional<std::uint64_t> finished_at{};  // its position when it last did, even if it has joined again
 
-    BOOST_DESCRIBE_CLASS(source_state, (), (id, epoch, entries, until, has_finished), (), ())
+    BOOST_DESCRIBE_CLASS(source_state, (), (id, epoch, entries, until, has_finished, finished_at), (), ())
 };
 
 struct ledger {

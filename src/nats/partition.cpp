@@ -92,9 +92,12 @@ checkpoint partition::save() {
 void partition::clean_up(const checkpoint& before, const checkpoint& now) {
     const address pieces = here_.naming.pieces(std::to_string(number_));
     server_.remove(pieces.stream, before.pieces);
-    for (std::uint64_t last = 0, oldest = 0;
-         (oldest = server_.first_sequence(pieces)) > last && oldest < now.pieces.front();)
-        server_.remove(pieces.stream, {&(last = oldest), 1});
+    for (std::uint64_t removed = 0;;) {
+        const std::uint64_t oldest = server_.first_sequence(pieces);
+        if (oldest <= removed || oldest >= now.pieces.front()) break;
+        server_.remove(pieces.stream, {&oldest, 1});
+        removed = oldest;
+    }
     server_.remove_before(stream_, waiting_.oldest_needed(book_.read));
 }
 

@@ -120,6 +120,7 @@ private:
 publisher::publisher(const cluster& target, const publisher_options& options) {
     detail::require_publisher(options.number);
     sender_ = std::make_unique<sender>(target, options);
+    if (!options.replays) sender_->gather([](detail::feed& events) { events.skip_ahead(); });
 }
 
 publisher::publisher(publisher&&) noexcept = default;

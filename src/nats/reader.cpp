@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 
 #include "stream_reader.hpp"
 
@@ -13,15 +14,32 @@ struct reader::state {
 
     // With no lines if the message only marks a change of owner.
     std::optional<delivery> next(std::chrono::milliseconds limit) {
-        const std::optional<detail::stored_message> stored = messages.next(limit);
-        if (!stored) return std::nullopt;
+        if (!held) held = messages.next(limit);
+        if (!held) return std::nullopt;
+        if (const std::uint64_t last = std::exchange(read, held->sequence - 1); last != 0 && last != read) {
+            throw cluster_error{failure::server, fmt::format("messages {} to {} of the stream {} were removed before they were read", last + 1, read, stream)};
+        }
+        const std::optional<detail::stored_message> stored = std::exchange(held, std::nullopt);
         delivery made{read = stored->sequence, {}};
+        if (is_repeat(stored->contents)) return made;
         for (std::string_view text = stored->contents.data(); !text.empty();)
             text.remove_prefix(
                 std::min(text.size(), made.lines.emplace_back(text.substr(0, text.find('\n'))).size() + 1));
         return made;
     }
 
+    // A restarted server can store a write again. Its id ends in the sequence that it followed, which otherwise rises.
+    bool is_repeat(const detail::message& given) {
+        const std::string_view id = given.header("Nats-Msg-Id");
+        const std::uint64_t followed = detail::number_in(id.substr(id.rfind('@') + 1)).value_or(0);
+        std::uint64_t& latest = latest_followed[std::string{given.subject()}];
+        if (followed != 0 && followed <= latest) return true;
+        latest = std::max(latest, followed);
+        return false;
+    }
+
+    std::optional<detail::stored_message> held;
+    std::map<std::string, std::uint64_t> latest_followed;
     std::string stream;
     detail::connection link;
     std::uint64_t read;

@@ -8,7 +8,7 @@ namespace vigil::nats::detail {
 
 roll_call::roll_call(const crew& team)
     : team_(team),
-      own_{random_id(), core::to_timestamp(std::chrono::system_clock::now()), 0, team.options.lease},
+      own_{random_id(), core::to_timestamp(std::chrono::system_clock::now()), team.options.lease},
       heard_(team.here.link.subscribe(team.here.naming.heartbeats())),
       thread_([this](const std::stop_token& stop) { core::quietly([&] { run(stop); }); }) {}  // the owners report it
 
@@ -16,7 +16,6 @@ void roll_call::run(const std::stop_token& stop) {
     const connection& link = team_.here.link;
     for (auto next_beat = steady_clock::now(); !stop.stop_requested();) {
         if (steady_clock::now() >= next_beat) {
-            ++own_.count;
             link.send(heard_.subject(), encoded(own_));
             next_beat = steady_clock::now() + team_.beat();
         }
@@ -29,7 +28,7 @@ void roll_call::run(const std::stop_token& stop) {
 
 void roll_call::hear(const heartbeat& beat) {
     const std::scoped_lock lock{mutex_};
-    if (beat.id == own_.id && beat.count == own_.count) {
+    if (beat.id == own_.id) {
         echoes_ = std::min(echoes_ + 1, crew::beats_per_lease + 1);
         for (auto& [id, each] : peers_) each.left -= team_.beat();
     }

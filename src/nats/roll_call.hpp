@@ -32,10 +32,9 @@ private:
     struct heartbeat {
         std::uint64_t id = 0;
         timestamp started{};  // only so that all agree on an order
-        std::uint64_t count = 0;
         milliseconds lease{};  // 0 as it leaves
 
-        BOOST_DESCRIBE_CLASS(heartbeat, (), (id, started, count, lease), (), ())
+        BOOST_DESCRIBE_CLASS(heartbeat, (), (id, started, lease), (), ())
     };
 
     struct peer {

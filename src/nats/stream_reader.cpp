@@ -72,7 +72,12 @@ std::optional<stored_message> stream_reader::next(milliseconds limit) {
             if (is_next(given)) return stored_message{received_, std::move(given)};
             continue;
         }
-        if (inbox_->was_unheard() || since(last_heard_) > longest_silence) drop_consumer();
+        const bool was_unheard = inbox_->was_unheard();
+        if (was_unheard || since(last_heard_) > longest_silence) drop_consumer();
+        if (was_unheard) {  // or the client has taken a stored message with the header Status: 503 for that
+            const std::uint64_t sequence = std::max(received_ + 1, server_.bounds(stream_).first);
+            if (message found = server_.at(stream_, sequence)) return stored_message{received_ = sequence, std::move(found)};
+        }
         if (since(began) >= limit) return std::nullopt;
     }
 }

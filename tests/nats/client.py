@@ -73,6 +73,8 @@ def first(client: Client) -> None:
     client.publish("json.1", [{"Trade": {}}, {"Ack": {"time": at(1.02)}}, {"Ack": {"time": at(1.02), "id": "x"}},
                               {"Ack": {"time": at(0.5), "id": 2}}, {"at": at(2)}], number=3)
     client.publish("json.1", {"at": at(3)})
+    client.publish("json.7", order(0.5, 9, 1))  # refused, so time must not come to wait for publisher 7
+    assert "error" not in client.request("vigil.desk.json.1", b"", "Status: 503\r\n")
     client.publish("json.one", {"at": at(3)})
     client.publish("in.0", {"at": at(3)})
 
@@ -80,7 +82,7 @@ def first(client: Client) -> None:
     assert (above["instance"], above["steps"]["order"]) == ("a.> *", batch[0]["Order"]), above
     assert (unacked["rule"], unacked["key"], unacked["time"]) == ("unacked", 2, at(1.05)), unacked
 
-    letters = client.read("dead", 9)
+    letters = client.read("dead", 11)
     for cause in ["colour", "one JSON object", '"Trade"', "the key id", "Ack.id", "put the events in order",
                   "no Vigil-Number", "from 1 to 254", "JSON goes to vigil.desk.json.<publisher>"]:
         assert any(cause in letter["cause"] for letter in letters), (cause, letters)
@@ -97,7 +99,7 @@ def second(client: Client) -> None:
     notices = [(each["subscription"], each["kind"], each["time"]) for each in client.read("notices", 4)]
     assert notices == [("high.*", "match", at(1)), ("high.*", "match", at(5)), ("cheap", "event", at(5)),
                        ("high.*", "expired", at(11))], notices
-    refused = client.read("dead", 10)[-1]
+    refused = client.read("dead", 12)[-1]
     assert (refused["rule"], refused["time"]) == ("ceilings", at(5)), refused
 
 

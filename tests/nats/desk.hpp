@@ -153,6 +153,11 @@ inline auto writing_engine(nats::detail::write_match write) {
                   echoes().then(write)};
 }
 
+inline std::vector<std::string> of_one_key(std::vector<std::string> lines) {
+    std::erase_if(lines, [](const std::string& line) { return line.find(R"("rule":"echoes")") == line.npos; });
+    return lines;
+}
+
 // What a cluster's matches are held against.
 class OneEngine {
 public:
@@ -163,12 +168,14 @@ public:
 
     void check(const nats::cluster& spread, const nats::cluster_options& options) const {
         REQUIRE(spread.wait_until_idle(2min));
-        const std::vector<std::string> found = sorted(nats::reader{options}.rest());
+        const std::vector<std::string> lines = nats::reader{options}.rest();
+        const std::vector<std::string> found = sorted(lines);
         const std::vector<std::string> expected = sorted(written_.matches);
         CHECK(!expected.empty());
         CHECK(found.size() == expected.size());
         const auto [stray, missing] = std::ranges::mismatch(found, expected);
         REQUIRE((stray != found.end() ? *stray : "") == (missing != expected.end() ? *missing : ""));
+        CHECK(of_one_key(lines) == of_one_key(written_.matches));
     }
 
 private:

@@ -69,7 +69,7 @@ TEST_CASE("on three servers, the matches are those of one engine whatever fails"
     const nats::detail::names& naming = spread.shared()->naming;
     check_that_one_of_two_writers_wins(spread, naming.lease(0), nats::detail::company::alone,
                                        nats::detail::encoded(nats::detail::lease_record{}));
-    check_that_one_of_two_writers_wins(spread, naming.out(nats::output::matches, "0"), nats::detail::company::shared,
+    check_that_one_of_two_writers_wins(spread, naming.out(nats::output::notices, "0"), nats::detail::company::shared,
                                        {});
 
     std::map<std::string, local::Process> workers;
@@ -162,6 +162,15 @@ TEST_CASE("the server refuses a replaced owner, and its successor repeats nothin
     CHECK(successor.add(0, 2, "two"));
     successor.flush();
     CHECK(nats::reader{options}.rest() == std::vector<std::string>{"one", "two"});
+
+    const nats::detail::message replayed{where.subject, "one\n", {{"Nats-Msg-Id", where.subject + "@1"}}};
+    CHECK(!server.ask_until_answered(replayed, "replay").is_duplicate);
+    CHECK(nats::reader{options}.rest() == std::vector<std::string>{"one", "two"});
+
+    REQUIRE(server.remove_before(where.stream, 3));
+    nats::reader behind{options, nats::output::matches, 1};
+    CHECK(mentions(refusal(nats::failure::server, [&] { static_cast<void>(behind.rest()); }), "messages 2 to 2 of"));
+    CHECK(behind.rest().at(0) == "two");
 }
 
 TEST_CASE("a worker outlasts an outage that is longer than its patience") {

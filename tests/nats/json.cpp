@@ -33,7 +33,7 @@ TEST_CASE("a client that knows only the documented subjects publishes, subscribe
     CHECK(!spread.status().at(0).waiting_for);
     CHECK(nats::reader{options}.rest().size() == 4);
     CHECK(nats::reader{options, nats::output::notices}.rest().size() == 4);
-    CHECK(nats::reader{options, nats::output::dead_letters}.rest().size() == 10);
+    CHECK(nats::reader{options, nats::output::dead_letters}.rest().size() == 12);
 }
 
 }  // namespace

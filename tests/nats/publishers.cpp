@@ -78,6 +78,7 @@ TEST_CASE("a publisher that died with a round half sent is continued without a g
     one.check(spread, options);
     CHECK(nats::reader{options, nats::output::dead_letters}.rest().empty());
     CHECK(nats::publisher{spread}.position() == events.size());
+    CHECK(nats::publisher{spread, {.replays = false}}.now() == time_of(events.back()));
 }
 
 TEST_CASE("a publisher that joins late starts at the cluster's time, and one that is retired holds nobody up") {
