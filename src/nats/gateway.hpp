@@ -40,7 +40,7 @@ private:
     stream_reader input_;
     std::uint64_t read_ = 0;
     bool has_leftovers_ = false;  // that it has published, but could not yet remove
-    bool is_finishing_ = false;  // with the input in hand, even if that is refused
+    bool is_finishing_ = false;   // with the input in hand, even if that is refused
     outlet dead_letters_;
     std::map<std::uint32_t, feed> feeds_;
     std::vector<std::string_view> keys_;         // the event types, and then the other members of an input

@@ -20,8 +20,8 @@ jsOptions waiting(milliseconds limit) {
 // As while servers start, or choose a leader.
 bool is_passing(std::int64_t code) {
     constexpr std::int64_t stream_is_offline = 10118;
-    return code == 0 || code == JSStreamNotFoundErr || code == stream_is_offline || code == JSClusterNotAvailErr || code == JSClusterNotLeaderErr || code == JSClusterNoPeersErr ||
-           code == JSInsufficientResourcesErr;
+    return code == 0 || code == JSStreamNotFoundErr || code == stream_is_offline || code == JSClusterNotAvailErr ||
+           code == JSClusterNotLeaderErr || code == JSClusterNoPeersErr || code == JSInsufficientResourcesErr;
 }
 
 }  // namespace

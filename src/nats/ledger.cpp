@@ -48,8 +48,12 @@ std::optional<ledger::news> ledger::admit(std::string_view bytes, const site& he
         last = next.at;
     }
 
-    from = {from.id, head.epoch, std::max(from.entries, count), std::max(from.until, head.until),
-            head.finishes || (from.has_finished && head.epoch == from.epoch), head.finishes ? position_in(std::max(from.until, head.until)) : from.finished_at};
+    from = {from.id,
+            head.epoch,
+            std::max(from.entries, count),
+            std::max(from.until, head.until),
+            head.finishes || (from.has_finished && head.epoch == from.epoch),
+            head.finishes ? position_in(std::max(from.until, head.until)) : from.finished_at};
     const auto slot = std::ranges::lower_bound(sources, from.id, {}, &source_state::id);
     (slot != sources.end() && slot->id == from.id ? *slot : *sources.emplace(slot)) = from;
 

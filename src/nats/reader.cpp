@@ -17,7 +17,9 @@ struct reader::state {
         if (!held) held = messages.next(limit);
         if (!held) return std::nullopt;
         if (const std::uint64_t last = std::exchange(read, held->sequence - 1); last != 0 && last != read) {
-            throw cluster_error{failure::server, fmt::format("messages {} to {} of the stream {} were removed before they were read", last + 1, read, stream)};
+            throw cluster_error{failure::server,
+                                fmt::format("messages {} to {} of the stream {} were removed before they were read",
+                                            last + 1, read, stream)};
         }
         const std::optional<detail::stored_message> stored = std::exchange(held, std::nullopt);
         delivery made{read = stored->sequence, {}};

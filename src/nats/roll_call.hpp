@@ -31,7 +31,7 @@ public:
 private:
     struct heartbeat {
         std::uint64_t id = 0;
-        timestamp started{};  // only so that all agree on an order
+        timestamp started{};   // only so that all agree on an order
         milliseconds lease{};  // 0 as it leaves
 
         BOOST_DESCRIBE_CLASS(heartbeat, (), (id, started, lease), (), ())

@@ -76,7 +76,8 @@ std::optional<stored_message> stream_reader::next(milliseconds limit) {
         if (was_unheard || since(last_heard_) > longest_silence) drop_consumer();
         if (was_unheard) {  // or the client has taken a stored message with the header Status: 503 for that
             const std::uint64_t sequence = std::max(received_ + 1, server_.bounds(stream_).first);
-            if (message found = server_.at(stream_, sequence)) return stored_message{received_ = sequence, std::move(found)};
+            if (message found = server_.at(stream_, sequence))
+                return stored_message{received_ = sequence, std::move(found)};
         }
         if (since(began) >= limit) return std::nullopt;
     }

@@ -1,4 +1,6 @@
 // Workers and servers that die, pause and come back.
+#include "desk.hpp"
+//
 #include <atomic>
 #include <barrier>
 #include <map>
@@ -6,7 +8,6 @@
 #include "../../src/nats/lease.hpp"
 #include "../../src/nats/outlet.hpp"
 #include "../../src/nats/site.hpp"
-#include "desk.hpp"
 
 namespace desk {
 namespace {

@@ -14,7 +14,7 @@ struct publisher_options {
     unsigned number = 1;                          // from 1 to 254; among events with one time, the lower goes first
     std::chrono::microseconds linger{5'000};      // how long an event waits for others to share its message
     std::size_t batch = std::size_t{256} << 10U;  // the bytes at which a message is full
-    bool replays = true;  // its source can give again what a predecessor had not flushed
+    bool replays = true;                          // its source can give again what a predecessor had not flushed
 };
 
 // It belongs to one thread at a time, and sends on one of its own. Any method may throw the cluster_error that stopped

@@ -28,7 +28,8 @@ public:
     reader& operator=(reader&&) noexcept;
     ~reader();
 
-    // Nothing if none comes within the limit. If the stream's limits have removed unread messages, it throws cluster_error once, and then goes on.
+    // Nothing if none comes within the limit. If the stream's limits have removed unread messages, it throws
+    // cluster_error once, and then goes on.
     [[nodiscard]] std::optional<delivery> next(std::chrono::milliseconds limit);
 
     // The unread lines, up to the end that the stream has now.
