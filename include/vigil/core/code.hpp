@@ -40,27 +40,6 @@ inline constexpr bool exact_code<std::tuple<Ts...>> = (exact_code<Ts> && ...) &&
 
 constexpr std::uint64_t combine_codes(std::uint64_t first, std::uint64_t second) { return scramble(first) + second; }
 
-// A word at a time, and inline: for a key of a few words, std::hash's call and its loop over the last bytes cost more
-// than the lookup.
-VIGIL_INLINE std::uint64_t code_of_bytes(std::string_view bytes) {
-    const auto load = [&]<class Word>(Word word, std::size_t at) VIGIL_INLINED {
-        std::memcpy(&word, bytes.data() + at, sizeof word);
-        return std::uint64_t{word};
-    };
-    const std::size_t size = bytes.size();
-    std::uint64_t code = size;
-    std::uint64_t last = 0;  // it may overlap what came before
-    if (size >= 8) {
-        for (std::size_t at = 0; at + 8 < size; at += 8) code = combine_codes(code, load(std::uint64_t{}, at));
-        last = load(std::uint64_t{}, size - 8);
-    } else if (size >= 4) {
-        last = load(std::uint32_t{}, 0) << 32U | load(std::uint32_t{}, size - 4);
-    } else if (size != 0) {
-        last = load(std::uint8_t{}, 0) << 16U | load(std::uint8_t{}, size / 2) << 8U | load(std::uint8_t{}, size - 1);
-    }
-    return scramble(combine_codes(code, last));
-}
-
 template <class T>
 VIGIL_INLINE std::uint64_t code_of(const T& value) {
     if constexpr (is_std_tuple<T>) {
@@ -79,12 +58,10 @@ VIGIL_INLINE std::uint64_t code_of(const T& value) {
         std::uint64_t code = 0;
         std::memcpy(&code, &canonical, sizeof(T));
         return std::endian::native == std::endian::little ? code : code >> (64 - 8 * sizeof(T));
-    } else if constexpr (textual<T> && text_size<T> == 0) {
-        return code_of_bytes(value);
     } else if constexpr (has_std_hash<T>) {
         return std::hash<T>{}(value);
     } else {
-        return code_of_bytes({reinterpret_cast<const char*>(&value), sizeof(T)});
+        return std::hash<std::string_view>{}({reinterpret_cast<const char*>(&value), sizeof(T)});
     }
 }
 
