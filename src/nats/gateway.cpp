@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 #include <vigil/nats/events.hpp>
+#include <vigil/record/error.hpp>
 
 #include "lease.hpp"
 

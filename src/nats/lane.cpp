@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <vigil/durable/archive.hpp>
+#include <vigil/engine/engine_state.hpp>
 
 #include "outlet.hpp"
 

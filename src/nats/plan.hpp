@@ -6,7 +6,10 @@
 #include <optional>
 #include <string>
 #include <vector>
-#include <vigil/nats/cluster.hpp>
+#include <vigil/nats/keys.hpp>
+#include <vigil/nats/options.hpp>
+#include <vigil/nats/program.hpp>
+#include <vigil/nats/status.hpp>
 
 #include "batch.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 #include <vigil/durable/save.hpp>
+#include <vigil/record/error.hpp>
 
 #include "fenced_subject.hpp"
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 #include <stdexcept>
+#include <vigil/nats/cluster.hpp>
 #include <vigil/nats/worker.hpp>
 
 #include "roll_call.hpp"

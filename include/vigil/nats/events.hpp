@@ -31,7 +31,7 @@ template <class T>
 constexpr bool is_json_readable() {
     if constexpr (record::detail::has_default_format<T> || core::is_duration<T>) {
         return true;
-    } else if constexpr (core::is_optional<T> || core::is_kind<T, std::vector>) {
+    } else if constexpr (record::detail::is_optional<T> || core::is_kind<T, std::vector>) {
         return is_json_readable<typename T::value_type>();
     } else if constexpr (core::wrapper<T>) {
         return is_json_readable<std::remove_cvref_t<decltype(core::unwrapped(std::declval<T&>()))>>();
@@ -51,7 +51,7 @@ std::optional<timestamp> read_json(const record::detail::json_node& node, [[mayb
     if constexpr (is_json_readable<Event>()) {
         std::vector<json_member> members;
         core::for_each_address(event, [&]<class Member>(std::string_view name, const Member* /*address*/) {
-            members.push_back({name, core::is_optional<Member> || (has_defaults<Event> && name != "time")});
+            members.push_back({name, record::detail::is_optional<Member> || (has_defaults<Event> && name != "time")});
         });
         require_members(node, members, needs_time);
         record::detail::set_from(node, event = Event{});

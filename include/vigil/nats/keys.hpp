@@ -1,7 +1,9 @@
 // The hash that gives a key its partition. It is the same on every machine, so docs/cluster-protocol.md defines it.
 #pragma once
 
+#include <vigil/core/error.hpp>
 #include <vigil/core/keying.hpp>
+#include <vigil/core/members.hpp>
 #include <vigil/record/checksum.hpp>
 
 #include <bit>

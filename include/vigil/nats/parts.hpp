@@ -1,6 +1,7 @@
 // Takes the types out of a part: how it is seated in a partition, what it hears, and what it gives out.
 #pragma once
 
+#include <vigil/durable/archive.hpp>
 #include <vigil/inspect/describe.hpp>
 #include <vigil/live/shards/hints.hpp>
 #include <vigil/live/shards/key_slice.hpp>

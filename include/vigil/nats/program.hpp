@@ -10,10 +10,13 @@
 #include <string_view>
 #include <vector>
 #include <vigil/core/engine_core.hpp>
-#include <vigil/durable/archive.hpp>
 #include <vigil/durable/match_id.hpp>
 #include <vigil/record/journal/schema.hpp>
 #include <vigil/record/json/tree.hpp>
+
+namespace vigil::durable::detail {
+class archive;
+}
 
 namespace vigil::nats::detail {
 

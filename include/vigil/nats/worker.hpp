@@ -5,9 +5,10 @@
 #include <functional>
 #include <stop_token>
 #include <string>
-#include <vigil/nats/cluster.hpp>
 
 namespace vigil::nats {
+
+class cluster;
 
 struct worker_options {
     std::string name{};                           // for status(); the host's name and the process id if empty
