@@ -6,6 +6,7 @@
 #include <mutex>
 #include <stdexcept>
 #include <thread>
+#include <utility>
 
 #include "feed.hpp"
 
@@ -19,6 +20,7 @@ public:
     detail::feed events;
     detail::core::fault_log faults;
     bool has_finished = false;
+    bool knows_its_start = false;
 
     sender(const cluster& target, const publisher_options& options)
         : here(target.shared()),
@@ -48,6 +50,9 @@ public:
         is_unflushed_ = true;
         const bool had_news = events.batches().has_news();
         try {
+            // A host that has not asked where to resume has new events, which no partition may take for repeats.
+            if (!std::exchange(knows_its_start, true)) [[unlikely]]
+                events.skip_ahead();
             add(events);
         } catch (const error& refused) {
             faults.add(error{refused});
@@ -120,7 +125,6 @@ private:
 publisher::publisher(const cluster& target, const publisher_options& options) {
     detail::require_publisher(options.number);
     sender_ = std::make_unique<sender>(target, options);
-    if (!options.replays) sender_->gather([](detail::feed& events) { events.skip_ahead(); });
 }
 
 publisher::publisher(publisher&&) noexcept = default;
@@ -168,7 +172,10 @@ void publisher::finish() {
     sender_->has_finished = true;
 }
 
-std::uint64_t publisher::position() const { return sender_->events.position; }
+std::uint64_t publisher::position() const {
+    sender_->knows_its_start = true;
+    return sender_->events.position;
+}
 
 std::optional<timestamp> publisher::now() const {
     return sender_->events.now != detail::core::dawn ? std::optional{sender_->events.now} : std::nullopt;

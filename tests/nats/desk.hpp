@@ -3,12 +3,6 @@
 
 #include <doctest/doctest.h>
 
-// g++ finds a shadowed name there in a frame of one event that owns memory.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"
-#include <vigil/condition/frame.hpp>
-#pragma GCC diagnostic pop
-
 #include <algorithm>
 #include <boost/describe.hpp>
 #include <exception>

@@ -1,6 +1,4 @@
 // Workers and servers that die, pause and come back.
-#include "desk.hpp"
-//
 #include <atomic>
 #include <barrier>
 #include <map>
@@ -8,6 +6,7 @@
 #include "../../src/nats/lease.hpp"
 #include "../../src/nats/outlet.hpp"
 #include "../../src/nats/site.hpp"
+#include "desk.hpp"
 
 namespace desk {
 namespace {

@@ -78,7 +78,17 @@ TEST_CASE("a publisher that died with a round half sent is continued without a g
     one.check(spread, options);
     CHECK(nats::reader{options, nats::output::dead_letters}.rest().empty());
     CHECK(nats::publisher{spread}.position() == events.size());
-    CHECK(nats::publisher{spread, {.replays = false}}.now() == time_of(events.back()));
+
+    // One that does not ask where to resume goes on after the input that only one partition has.
+    nats::detail::feed last{here, server, 1};
+    ++last.position;
+    last.push_unheard(time_of(events.back()) + 1s);
+    const auto reaches_one = last.batches().take();
+    server.store(std::span{reaches_one}.first(1));
+    nats::publisher unasked{spread};
+    unasked.end_instances();
+    CHECK(unasked.position() == events.size() + 2);
+    CHECK(unasked.now() == time_of(events.back()) + 1s);
 }
 
 TEST_CASE("a publisher that joins late starts at the cluster's time, and one that is retired holds nobody up") {

@@ -14,7 +14,6 @@ struct publisher_options {
     unsigned number = 1;                          // from 1 to 254; among events with one time, the lower goes first
     std::chrono::microseconds linger{5'000};      // how long an event waits for others to share its message
     std::size_t batch = std::size_t{256} << 10U;  // the bytes at which a message is full
-    bool replays = true;                          // its source can give again what a predecessor had not flushed
 };
 
 // It belongs to one thread at a time, and sends on one of its own. Any method may throw the cluster_error that stopped
@@ -62,7 +61,8 @@ public:
     void finish();
 
     // How many events have been pushed or loaded under this number, with one for each end_instances(). A new
-    // publisher starts at the count that every partition has, so pass over that many and push the rest.
+    // publisher starts at the count that every partition has, so pass over that many and push the rest. If it
+    // is not asked before its first input, it takes its events for new ones, and starts after all earlier ones.
     [[nodiscard]] std::uint64_t position() const;
 
     // An event before this is late. For one that joins a running cluster, it starts at the cluster's time.
