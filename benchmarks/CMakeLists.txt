@@ -20,10 +20,7 @@ vigil_add_benchmark(scaling scaling/aggregates.cpp scaling/cliffs.cpp scaling/fo
 vigil_compile_as_one(vigil_bench_scaling)
 
 # compile_time.sh compiles this for itself.
-vigil_add_syntax_check(vigil_six_rules six_rules.cpp)
-target_link_libraries(vigil_six_rules PRIVATE vigil::vigil vigil_yardstick)
-vigil_own_code(vigil_six_rules)
-vigil_use_prelude(vigil_six_rules)
+vigil_check_program(vigil_six_rules six_rules.cpp LINK vigil_yardstick)
 
 find_package(date CONFIG REQUIRED)
 vigil_add_benchmark(calendar calendar/main.cpp LINK vigil::record date::date-tz)

@@ -56,19 +56,25 @@ function(vigil_add_program target)
     vigil_use_prelude(${target})
 endfunction()
 
-# vigil_add_benchmark(<part> <source>... [LINK <library>...])
-# The program vigil_bench_<part>, for `./dev bench <part>`. A debug build only checks that it compiles.
-function(vigil_add_benchmark part)
-    set(target vigil_bench_${part})
-    if(NOT CMAKE_BUILD_TYPE STREQUAL "Debug")
-        vigil_add_program(${target} ${ARGN})
-        return()
-    endif()
+# vigil_check_program(<target> <source>... [LINK <library>...])
+# The same, but only checked to compile.
+function(vigil_check_program target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
     vigil_add_syntax_check(${target} ${arg_UNPARSED_ARGUMENTS})
     target_link_libraries(${target} PRIVATE vigil::vigil ${arg_LINK})
     vigil_own_code(${target})
     vigil_use_prelude(${target})
+endfunction()
+
+# vigil_add_benchmark(<part> <source>... [LINK <library>...])
+# The program vigil_bench_<part>, for `./dev bench <part>`. A debug build has it only for clang-tidy to compile.
+function(vigil_add_benchmark part)
+    if(CMAKE_BUILD_TYPE STREQUAL "Debug")
+        vigil_check_program(vigil_bench_${part} ${ARGN})
+        set_target_properties(vigil_bench_${part} PROPERTIES EXCLUDE_FROM_ALL ON)
+    else()
+        vigil_add_program(vigil_bench_${part} ${ARGN})
+    endif()
 endfunction()
 
 # vigil_add_example(<name> [LINK <library>...])

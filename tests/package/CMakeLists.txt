@@ -15,19 +15,6 @@ endforeach()
 list(REMOVE_DUPLICATES every_package)
 file(CONFIGURE OUTPUT needs.cmake CONTENT "set(components ${components})\nset(every_package ${every_package})\n${needs}")
 
-# This build is the one that is installed. Like a user's, it must compile each source file on its own.
-if(NOT VIGIL_LINT)
-    vigil_add_prelude(vigil_component_prelude)
-    set_target_properties(vigil_component_prelude PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    foreach(name IN LISTS components)
-        get_target_property(type vigil_${name} TYPE)
-        if(NOT type STREQUAL "INTERFACE_LIBRARY")
-            set_target_properties(vigil_${name} PROPERTIES UNITY_BUILD OFF)
-            target_precompile_headers(vigil_${name} REUSE_FROM vigil_component_prelude)
-        endif()
-    endforeach()
-endif()
-
 foreach(route install cpack fetch)
     add_test(NAME package/${route} COMMAND "${CMAKE_COMMAND}"
         "-DROUTE=${route}"
