@@ -193,3 +193,25 @@ TEST_CASE("keys with an awkward stride are all found") {
     CHECK(matches == 20'000);
     CHECK(detector.live_keys() == 0);
 }
+
+namespace {
+
+struct Memo {
+    timestamp time;
+    std::string text;
+};
+
+}  // namespace
+
+TEST_CASE("an attempt that is reused for its strings does not inherit a deadline") {
+    constexpr auto memo = event<Memo, "memo">;
+    journal log;
+    engine detector{rule("split", sequence(memo, every(a), b).within(9s)).global().otherwise(log.matches())};
+    detector.push(Memo{at(0), "long enough to own memory"});
+    detector.push(A{at(1)});
+    detector.push(B{at(2)});
+    detector.push(A{at(3)});
+    detector.advance_to(at(20));
+    CHECK(log.take() == "split@9");
+    CHECK(detector.pending_attempts() == 0);
+}

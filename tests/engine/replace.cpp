@@ -95,7 +95,8 @@ TEST_CASE("replace, by the host or by a callback, gives what a restore into the 
         CAPTURE(seed);
         std::mt19937 random{seed};
         const auto below = [&](unsigned limit) { return static_cast<int>(random() % limit); };
-        settings current;
+        const bool are_one = seed % 5 == 0;  // the two windows
+        settings current{.slow = seconds{are_one ? 2 : 4}};
         desk restored{current};
         desk by_host{current};
         desk by_callback{current};
@@ -104,8 +105,6 @@ TEST_CASE("replace, by the host or by a callback, gives what a restore into the 
             now += seconds{below(3) == 0 ? below(4) : 0};
             const bool changes = below(seed % 2 == 0 ? 1 : 12) == 0;
             if (changes) {
-                // The two windows may meet, and then they stay together.
-                const bool are_one = current.quick == current.slow || below(60) == 0;
                 const seconds quick{1 + below(4)};
                 current = {below(60),
                            1 + below(4),

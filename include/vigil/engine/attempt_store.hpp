@@ -82,6 +82,7 @@ public:
         // As if it were new, for one that is filed nowhere.
         void reset() {
             home = nullptr;
+            if constexpr (has_timers) this->due = never;
             remake(state);
             bound.reset();
             family = {};

@@ -94,27 +94,23 @@ public:
         for_each_read([&](const auto& read) { include(read, space); });
     }
 
-    // Reads that share a store cannot part, since a store is not copied.
+    // Reads can neither part nor come to share a store, since a store is not copied or moved.
     static bool can_adapt(const as_read& before, const as_read& after) {
         bool can = true;
         for_each_type<views>([&]<class View> {
             const std::vector<View>& old = before.template of<View>();
             const std::vector<View>& wanted = after.template of<View>();
             for (std::size_t i = 0; i < old.size(); ++i)
-                can = can && wanted[first_like(old[i], old)].same_as(wanted[i]);
+                can = can && first_like(old[i], old) == first_like(wanted[i], wanted);
         });
         return can;
     }
 
-    // Each store goes on as the view in the place of its first read. Of two that become equal, the first stays.
+    // Each store goes on as the view in the place of its first read.
     void adapt(const as_read& before, const as_read& after, [[maybe_unused]] timestamp now) {
         for_each_type<views>([&]<class View> {
             const std::vector<View>& old = before.template of<View>();
             const std::vector<View>& wanted = after.template of<View>();
-            family_of<View>().keep_only([&](const View& held) {
-                const std::size_t place = first_like(held, old);
-                return first_like(wanted[place], wanted) == place;
-            });
             family_of<View>().for_each(
                 [&](auto& held) { held.store().adapt_to(wanted[first_like(held.store().view(), old)], now); });
         });
