@@ -20,19 +20,18 @@ target_compile_definitions(vigil_test_main PUBLIC
     VIGIL_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 vigil_own_code(vigil_test_main)
 
-set(VIGIL_TESTS_NOT_RUN "" CACHE STRING "The test programs that this build only compiles, since another runs them")
+set(VIGIL_TESTS_LEFT_OUT "" CACHE STRING "The test programs that this build leaves to another, unless asked by name")
 
 # vigil_add_test(<name> <source>... [LINK <library>...])
 # A doctest program, test_<name>.
 function(vigil_add_test name)
-    if(name IN_LIST VIGIL_TESTS_NOT_RUN)
-        vigil_check_program(test_${name} ${ARGN})
-        target_link_libraries(test_${name} PRIVATE vigil_test_main)
-        return()
-    endif()
     vigil_add_program(test_${name} ${ARGN})
     target_link_libraries(test_${name} PRIVATE vigil_test_main)
-    vigil_add_check(${name} test_${name})
+    if(name IN_LIST VIGIL_TESTS_LEFT_OUT)
+        set_target_properties(test_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    else()
+        vigil_add_check(${name} test_${name})
+    endif()
 endfunction()
 
 # vigil_add_no_exceptions_test(<name> <source>...)

@@ -16,8 +16,8 @@ foreach(folder . benchmarks examples tests)
 endforeach()
 
 # clang-tidy passes over the prelude, and so over vigil.hpp and its instantiations, a third of each file's time.
-# It reads them in these programs, which are the tests of the core's templates.
-set_target_properties(test_engine test_inspect test_scenario PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+# It reads them in these programs, which between them use most of the core's templates.
+set_target_properties(test_inspect test_replace test_scenario PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 # One test per source file, so that they run in parallel. Headers are checked through the files that include them.
 set(tidy ${VIGIL_TOOL_LAUNCHER} "${VIGIL_CLANG_TIDY}" --quiet -p "${PROJECT_BINARY_DIR}")

@@ -30,7 +30,11 @@ endif()
 
 vigil_add_program(reference_driver driver/main.cpp ${rules} LINK reference_fast_paths)
 
-foreach(check cases fast_paths random_streams)
+set(checks cases random_streams)
+if(VIGIL_REFERENCE_SHARE MATCHES "^1/")
+    list(APPEND checks fast_paths)
+endif()
+foreach(check IN LISTS checks)
     vigil_add_check(reference/${check} ${python} "${CMAKE_CURRENT_SOURCE_DIR}/check.py" ${check}
         $<TARGET_FILE:reference_driver> ${VIGIL_REFERENCE_SHARE})
 endforeach()

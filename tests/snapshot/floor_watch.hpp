@@ -19,7 +19,8 @@ namespace floor_watch {
 using namespace vigil;
 using namespace std::chrono_literals;
 
-BOOST_DEFINE_ENUM_CLASS(Side, buy, sell)
+enum class Side { buy, sell };
+BOOST_DESCRIBE_ENUM(Side, buy, sell)
 
 struct Order {
     timestamp time;

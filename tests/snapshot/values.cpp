@@ -70,7 +70,8 @@ TEST_CASE("plain structs and containers need no description") {
     CHECK(carried<books>(books{}) == books{});
 }
 
-BOOST_DEFINE_ENUM_CLASS(Reordered, hold, sell, buy)
+enum class Reordered { hold, sell, buy };
+BOOST_DESCRIBE_ENUM(Reordered, hold, sell, buy)
 
 TEST_CASE("a value may change its type while it stays the same value") {
     CHECK(carried<std::int8_t>(std::uint64_t{127}) == 127);

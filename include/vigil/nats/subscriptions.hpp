@@ -87,6 +87,7 @@ struct commanded_broker {
         void persist(durable::detail::archive& archive, core::engine_core& running) {
             const broker_handle<Events...> clients{hub_, running};
             std::vector<standing> saved;
+            saved.reserve(commands_.size());
             for (const auto& [id, command] : commands_) saved.push_back({command, clients.status(id).until});
             archive.part(hub_.name(), "a broker that takes commands", [&] { archive.common(saved); });
             if (!archive.restoring()) return;

@@ -1,4 +1,5 @@
 #include <vigil/agents.hpp>
+#include <vigil/durable.hpp>
 
 #include "support.hpp"
 
@@ -49,13 +50,14 @@ auto reachable(const Handle& handle) {
 }
 
 constexpr auto answer_all = [](auto& detector, std::mt19937&) {
+    durable::restore(detector, durable::save(detector));
     diary unused;
     const auto handle = detector[inquiries(unused)];
     const auto running = static_cast<int>(reachable(handle)->size());
     for (const auto& each : std::exchange(open_tickets(), {})) reachable(handle)->reply(each, running);
 };
 
-TEST_CASE("shards: agents are started by a rule that is spread, and answered by the host") {
+TEST_CASE("shards: agents are started by a rule that is spread, restored, and answered by the host") {
     CHECK(layout_of(with_agents) == "inquiry@1! unacked@0 ");
     const diary seen = compare_with_one_engine(with_agents, answer_all, live::ordering::one_engine);
     CHECK(seen.count(" answered") > 10);

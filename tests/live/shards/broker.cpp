@@ -1,3 +1,4 @@
+#include <vigil/durable.hpp>
 #include <vigil/subscriptions.hpp>
 
 #include "support.hpp"
@@ -15,7 +16,8 @@ constexpr auto with_broker = [](diary& seen, const auto& use) {
 
 TEST_CASE("shards: a broker's subscribers take their turns among the other callbacks") {
     CHECK(layout_of(with_broker) == "broker@1! unacked@0 ");
-    CHECK(compare_with_one_engine(with_broker, nothing_between, live::ordering::one_engine).count("notice") > 20);
+    const auto restart = [](auto& detector, std::mt19937&) { durable::restore(detector, durable::save(detector)); };
+    CHECK(compare_with_one_engine(with_broker, restart, live::ordering::one_engine).count("notice") > 20);
 }
 
 }  // namespace

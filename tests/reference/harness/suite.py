@@ -85,7 +85,7 @@ def subjects() -> list[Subject]:
 
 
 def share(which: str) -> dict[Subject, int]:
-    """The subjects of one driver, with their numbers. "1/2" is the first of two drivers, and each has the fast paths."""
+    """The subjects of one driver, with their numbers. "1/2" is the first of two, and has all the fast paths."""
     index, count = map(int, which.split("/"))
-    fast = {subject for reaching in FAST_PATHS.values() for subject in reaching}
+    fast = {subject for reaching in FAST_PATHS.values() for subject in reaching if index == 1}
     return {each: number for number, each in enumerate(subjects()) if each in fast or number % count == index - 1}
