@@ -6,7 +6,7 @@ namespace vigil::live::detail {
 
 std::optional<std::size_t> instance_book::find(const std::string& name) const {
     const auto found = entries_.find(name);
-    return found != entries_.end() ? std::optional{found->second.share} : std::nullopt;
+    return found != entries_.end() ? std::optional{found->second.shard} : std::nullopt;
 }
 
 // Any share gives the same results, so parameters for which the user's function throws need no error of their own.
@@ -25,21 +25,21 @@ std::size_t instance_book::share_beside_neighbours(const value_codes& values) co
     const std::size_t fewest = std::ranges::min(sizes_);
     std::vector<std::size_t> votes(sizes_.size());
     for (const std::uint64_t value : values) {
-        if (const auto found = followed_.find(value); found != followed_.end()) ++votes[found->second.share];
+        if (const auto found = followed_.find(value); found != followed_.end()) ++votes[found->second.shard];
     }
-    const auto appeal = [&](std::size_t share) {
-        const std::size_t lead = sizes_[share] - fewest;
-        return std::pair{lead < std::max(tolerated_lead, fewest / 8) ? votes[share] : 0, ~lead};
+    const auto appeal = [&](std::size_t shard) {
+        const std::size_t lead = sizes_[shard] - fewest;
+        return std::pair{lead < std::max(tolerated_lead, fewest / 8) ? votes[shard] : 0, ~lead};
     };
     std::size_t best = 0;
-    for (std::size_t share = 1; share < sizes_.size(); ++share) best = appeal(share) > appeal(best) ? share : best;
+    for (std::size_t shard = 1; shard < sizes_.size(); ++shard) best = appeal(shard) > appeal(best) ? shard : best;
     return best;
 }
 
-std::uint64_t instance_book::add(const std::string& name, const void* parameters, std::size_t share) {
-    const entry& added = entries_.emplace(name, entry{share, ++added_, values_of_(parameters)}).first->second;
-    for (const std::uint64_t value : added.values) followed_[value] = {share, followed_[value].instances + 1};
-    ++sizes_[share];
+std::uint64_t instance_book::add(const std::string& name, const void* parameters, std::size_t shard) {
+    const entry& added = entries_.emplace(name, entry{shard, ++added_, values_of_(parameters)}).first->second;
+    for (const std::uint64_t value : added.values) followed_[value] = {shard, followed_[value].instances + 1};
+    ++sizes_[shard];
     return added_;
 }
 
@@ -48,24 +48,24 @@ void instance_book::remove(const std::string& name) {
     for (const std::uint64_t value : removed.mapped().values) {
         if (--followed_[value].instances == 0) followed_.erase(value);
     }
-    --sizes_[removed.mapped().share];
+    --sizes_[removed.mapped().shard];
 }
 
 void instance_book::begin_restoring() {
-    for (const auto& [name, each] : entries_) former_shares_.emplace(name, each.share);
+    for (const auto& [name, each] : entries_) former_shares_.emplace(name, each.shard);
     entries_.clear();
     followed_.clear();
     std::ranges::fill(sizes_, 0);
 }
 
 std::optional<std::uint64_t> instance_book::restore(const std::string& name, const void* parameters,
-                                                    std::size_t share) {
+                                                    std::size_t shard) {
     if (!entries_.contains(name)) {
         const auto former = former_shares_.find(name);
         add(name, parameters, former != former_shares_.end() ? former->second : share_for(name, parameters));
     }
     const entry& found = entries_.at(name);
-    return found.share == share ? std::optional{found.number} : std::nullopt;
+    return found.shard == shard ? std::optional{found.number} : std::nullopt;
 }
 
 std::vector<std::string> instance_book::names() const {
