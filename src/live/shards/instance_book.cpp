@@ -6,7 +6,7 @@ namespace vigil::live::detail {
 
 std::optional<std::size_t> instance_book::find(const std::string& name) const {
     const auto found = entries_.find(name);
-    return found != entries_.end() ? std::optional{found->second.shard} : std::nullopt;
+    return found != entries_.end() ? std::optional{found->second.share} : std::nullopt;
 }
 
 // Any share gives the same results, so parameters for which the user's function throws need no error of their own.
@@ -25,7 +25,7 @@ std::size_t instance_book::share_beside_neighbours(const value_codes& values) co
     const std::size_t fewest = std::ranges::min(sizes_);
     std::vector<std::size_t> votes(sizes_.size());
     for (const std::uint64_t value : values) {
-        if (const auto found = followed_.find(value); found != followed_.end()) ++votes[found->second.shard];
+        if (const auto found = followed_.find(value); found != followed_.end()) ++votes[found->second.share];
     }
     const auto appeal = [&](std::size_t shard) {
         const std::size_t lead = sizes_[shard] - fewest;
@@ -48,11 +48,11 @@ void instance_book::remove(const std::string& name) {
     for (const std::uint64_t value : removed.mapped().values) {
         if (--followed_[value].instances == 0) followed_.erase(value);
     }
-    --sizes_[removed.mapped().shard];
+    --sizes_[removed.mapped().share];
 }
 
 void instance_book::begin_restoring() {
-    for (const auto& [name, each] : entries_) former_shares_.emplace(name, each.shard);
+    for (const auto& [name, each] : entries_) former_shares_.emplace(name, each.share);
     entries_.clear();
     followed_.clear();
     std::ranges::fill(sizes_, 0);
@@ -65,7 +65,7 @@ std::optional<std::uint64_t> instance_book::restore(const std::string& name, con
         add(name, parameters, former != former_shares_.end() ? former->second : share_for(name, parameters));
     }
     const entry& found = entries_.at(name);
-    return found.shard == shard ? std::optional{found.number} : std::nullopt;
+    return found.share == shard ? std::optional{found.number} : std::nullopt;
 }
 
 std::vector<std::string> instance_book::names() const {

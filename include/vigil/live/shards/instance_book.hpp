@@ -28,14 +28,14 @@ public:
     std::size_t share_for(const std::string& name, const void* parameters) const;
 
     // Returns the instance's number, which rises with each.
-    std::uint64_t add(const std::string& name, const void* parameters, std::size_t share);
+    std::uint64_t add(const std::string& name, const void* parameters, std::size_t shard);
     void remove(const std::string& name);
 
     // A restore empties the book, and then every share asks for each instance, oldest first. One that was there before
     // goes back to its share, which may still hold what a snapshot does not.
     void begin_restoring();
     // The instance's number, if that share is to have it.
-    std::optional<std::uint64_t> restore(const std::string& name, const void* parameters, std::size_t share);
+    std::optional<std::uint64_t> restore(const std::string& name, const void* parameters, std::size_t shard);
     void end_restoring() { former_shares_ = {}; }
 
     // Oldest first.
