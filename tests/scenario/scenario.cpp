@@ -304,6 +304,20 @@ TEST_CASE("an instance's rules stay sound through edits, refusals and removals")
     }
 }
 
+TEST_CASE("an edit of the limit keeps the attempts of a count") {
+    int matches = 0;
+    const auto bursts = scenario<Watch>("bursts", [&matches](const Watch& p) {
+        return rule("burst", count_in_window(3, 1min, a)).global().limit(p.window).then([&](const auto&) {
+            ++matches;
+        });
+    });
+    engine detector{bursts.with_instance("x", {.window = 10})};
+    detector.push(std::array{A{at(1)}, A{at(2)}});
+    detector.push(Command{at(3), instance_action::edit, "x", {.window = 20}});
+    detector.push(A{at(4)});
+    CHECK(matches == 1);
+}
+
 TEST_CASE("parameters come from JSON, and a mistake in it is named") {
     const Watch read = record::from_json<Watch>(
         "\xEF\xBB\xBF{\r\n \"Keys\": [4, \"5\"], \"patience\": \"1.5 min\"\r\n}\r\n", {.rise = 9});

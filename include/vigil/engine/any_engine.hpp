@@ -190,7 +190,7 @@ public:
             auto* const running = this->rules().template runner_at<decltype(given)>(position);
             if (running != nullptr && running->can_adapt_to(given)) {
                 this->rules().adapt(position, [running, given = std::move(given), &core = this->core()]() mutable {
-                    running->adapt_to(std::move(given), core);
+                    running->template adapt_to<revision::replacement>(std::move(given), core);
                 });
                 return commit();
             }

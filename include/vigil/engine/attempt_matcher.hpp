@@ -124,23 +124,16 @@ public:
         end_each(found, sweep::all_attempts, core);
     }
 
-    // After the rule's values have changed.
-    void refile(engine_core& core) {
+    // The rule has taken other values, and a replacement has new observers too.
+    void adapt([[maybe_unused]] revision how, engine_core& core) {
         for_each_attempt(nullptr, [&](attempt& each, const key& owner) {
             turn<Rule> now{{running_, core, &owner}, arrivals_, everything};
+            if constexpr (rule_plan::is_traced) {
+                if (how == revision::replacement)
+                    running_.tell([&](auto& observer) { observer.on_restored(each, now); });
+            }
             store_.template file<false>(each, *each.home, agenda_of(each, now), core);
         });
-    }
-
-    // The same, and its observers are new too.
-    void adapt(engine_core& core) {
-        if constexpr (rule_plan::is_traced) {
-            for_each_attempt(nullptr, [&](attempt& each, const key& owner) {
-                running_.tell(
-                    [&](auto& observer) { observer.on_restored(each, rule_host<Rule>{running_, core, &owner}); });
-            });
-        }
-        refile(core);
     }
 
     void list_pending(engine_core& core, std::vector<pending_attempt>& list) {

@@ -1,7 +1,6 @@
 // One rule, compiled: its views take an event, and then the matcher that its pattern's type chooses.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <vigil/engine/attempt_matcher.hpp>
@@ -128,27 +127,19 @@ public:
         end_instances(core);
     }
 
-    // For a scenario's edit: takes the values of another rule of this shape. The attempts stay, unless a count has
-    // changed under them.
-    void retune(Rule given, engine_core& core) {
-        let_go(core.now);
-        const bool resumes = can_resume_all(given.root, running_.root()) &&
-                             (!can_share || given.most_pending == running_.rule.most_pending);
-        if (!resumes) end_all(core);
-        running_.retune(std::move(given), core);
-        if (!resumes) remake(shared_, running_);
-        with_matcher([&](auto& matcher) { matcher.refile(core); });
-        if constexpr (has_lifecycle) running_.life.review(*this, core);
-    }
-
+    // Whether `given` could be a replacement. An edit is always possible.
     bool can_adapt_to(const Rule& given) const { return given.name == name() && running_.can_adapt_to(given); }
 
-    // Goes on as `given` would from a snapshot of this rule, and calls no callback.
+    template <revision How>
     void adapt_to(Rule given, engine_core& core) {
-        running_.adapt_to(std::move(given), core);
-        with_matcher([&](auto& matcher) { matcher.adapt(core); });
-        core.quiet_until = dawn;
-        core.guard(name(), [&] { on_join(core); });
+        if constexpr (How == revision::edit) let_go(core.now);
+        const bool starts_empty = How == revision::edit && !can_resume_all(given.root, running_.root());
+        if (starts_empty) end_all(core);
+        running_.template adapt_to<How>(std::move(given), core);
+        if (starts_empty) remake(shared_, running_);
+        with_matcher([&](auto& matcher) { matcher.adapt(How, core); });
+        if constexpr (has_lifecycle) running_.life.adapt(How, *this, core);
+        if constexpr (How == revision::replacement) core.quiet_until = dawn;
     }
 
     bool holds_state(timestamp now) {
@@ -260,15 +251,13 @@ private:
 
     template <class Event>
     VIGIL_INLINE void match(const Event& event, engine_core& core) {
-        if constexpr (can_share && !always_shares) {
-            if (!shared_.logic().usable()) [[unlikely]]
-                return match_unshared(detached(event), core);
-        }
-        if constexpr (can_share) {
-            shared_.on_event(event, core);
-        } else {
-            attempts_.on_event(event, core);
-        }
+        with_matcher([&]<class Matcher>(Matcher& matcher) VIGIL_INLINED {
+            if constexpr (can_share && std::is_same_v<Matcher, attempt_matcher<Rule>>) {
+                match_unshared(detached(event), core);
+            } else {
+                matcher.on_event(event, core);
+            }
+        });
     }
 
     [[gnu::noinline]] void match_unshared(const auto& event, engine_core& core) { attempts_.on_event(event, core); }

@@ -89,16 +89,13 @@ public:
         });
     }
 
-    void retune([[maybe_unused]] part_list<Parts...> given, [[maybe_unused]] engine_core& core) {
-        (get<Is>().retune(std::move(hana::at_c<Is>(given.parts)), core), ...);
-    }
-
     bool can_adapt_to([[maybe_unused]] const part_list<Parts...>& given) {
         return (get<Is>().can_adapt_to(hana::at_c<Is>(given.parts)) && ...);
     }
 
+    template <revision How>
     void adapt_to([[maybe_unused]] part_list<Parts...> given, [[maybe_unused]] engine_core& core) {
-        (get<Is>().adapt_to(std::move(hana::at_c<Is>(given.parts)), core), ...);
+        (get<Is>().template adapt_to<How>(std::move(hana::at_c<Is>(given.parts)), core), ...);
     }
 
 private:

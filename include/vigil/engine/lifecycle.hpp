@@ -4,15 +4,14 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <vigil/core/revision.hpp>
 #include <vigil/engine/opening_hours.hpp>
 #include <vigil/engine/plan.hpp>
 #include <vigil/engine/roster.hpp>
+#include <vigil/engine/rule_host.hpp>
 #include <vigil/engine/spreading.hpp>
 
 namespace vigil::detail {
-
-template <class Rule>
-struct running_rule;
 
 // An instance is only marked while an input is being dealt with, and ends once that is done.
 template <class Rule>
@@ -115,16 +114,15 @@ public:
         instances_.clear();
     }
 
-    // After the rule's values have changed.
-    void review(auto& matcher, engine_core& core) {
+    // If other hours say that the rule is off, an edit ends its instances at once, and a replacement at the next
+    // instant.
+    void adapt([[maybe_unused]] revision how, [[maybe_unused]] auto& matcher, [[maybe_unused]] engine_core& core) {
         if constexpr (has_hours) {
-            if (!hours_.was_on()) return void(hours_ = {});
+            if (how == revision::replacement || !hours_.was_on()) return hours_.resume(hours_.was_on(), running_, core);
             ending_all_ = hours_.review(running_, core);
             settle(matcher, core);
         }
     }
-
-    void adapt(engine_core& core) { hours_.resume(hours_.was_on(), running_, core); }
 
     void persist(auto& archive, engine_core& core) {
         archive.total(refused_);
@@ -168,7 +166,7 @@ private:
         }
         std::optional<timestamp> due = never;
         if constexpr (has_kind<settings, lifespan_action>) {
-            const typename running_rule<Rule>::host host{running_, core, &owner.key};
+            const rule_host<Rule> host{running_, core, &owner.key};
             frame<types<>> unbound;
             due = running_.template setting<lifespan_action>().lifespan.deadline(root_context<false>(unbound, host));
             if (!due) return false;
@@ -218,7 +216,7 @@ private:
             const coded<key> owner = instances_.key_of(instance);
             instance_facts facts{instance.started, instance.matches, 0, why};
             if constexpr (rule_plan::hears_reports) facts.unreported = running_.reports.held_for(owner);
-            const typename running_rule<Rule>::host host{running_, core, &owner.key, view_sight::closed};
+            const rule_host<Rule> host{running_, core, &owner.key, view_sight::closed};
             const instance_end ended{host, facts};
             running_.act(core, [&](auto& action) { action.on_end(ended, core); });
         }

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 #include <vigil/core/engine_core.hpp>
+#include <vigil/core/revision.hpp>
 #include <vigil/engine/reports.hpp>
 #include <vigil/rule/rule.hpp>
 
@@ -61,7 +62,7 @@ struct runner_for<Rule> {
 template <class Part>
 using runner_of = typename runner_for<Part>::type;
 
-// The runner of such a part also has holds_state(now), can_adapt_to(part) and adapt_to(part, core).
+// The runner of such a part also has holds_state(now), can_adapt_to(part) and adapt_to<revision>(part, core).
 template <class Part>
 inline constexpr bool is_made_of_rules = any_rule<Part>;
 

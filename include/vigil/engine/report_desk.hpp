@@ -5,12 +5,10 @@
 #include <cstdint>
 #include <vigil/engine/plan.hpp>
 #include <vigil/engine/roster.hpp>
+#include <vigil/engine/rule_host.hpp>
 #include <vigil/engine/spreading.hpp>
 
 namespace vigil::detail {
-
-template <class Rule>
-struct running_rule;
 
 template <class Rule>
 class report_desk {
@@ -164,8 +162,7 @@ private:
         const held_match& last = count == 1 ? filed.first : filed.last;
         const past at_first{running_.space, owner, filed.first.time};
         const past at_last{running_.space, owner, last.time};
-        const typename running_rule<Rule>::host now{running_, core, &owner,
-                                                    is_final ? view_sight::closed : view_sight::open};
+        const rule_host<Rule> now{running_, core, &owner, is_final ? view_sight::closed : view_sight::open};
         const report made{now, count, past_match{{{filed.first.bound}}, at_first}, past_match{{{last.bound}}, at_last},
                           is_final};
         running_.act(core, [&](auto& action) { action.on_report(made, core); });

@@ -7,50 +7,11 @@
 #include <vigil/engine/plan.hpp>
 #include <vigil/engine/report_desk.hpp>
 #include <vigil/engine/spreading.hpp>
+#include <vigil/engine/turnings.hpp>
 #include <vigil/engine/watch_list.hpp>
 #include <vigil/rule/failure.hpp>
 
 namespace vigil::detail {
-
-template <class Rule>
-struct running_rule;
-
-// What conditions and matches may ask of the engine.
-template <class Rule>
-struct rule_host {
-    using key_type = typename keying_of<Rule>::key;
-
-    running_rule<Rule>& running;
-    engine_core& core;
-    const key_type* owner;
-    view_sight sight = view_sight::open;
-
-    VIGIL_INLINE timestamp now() const { return core.now; }
-    VIGIL_INLINE const key_type& key() const { return *owner; }
-    std::string_view rule_name() const { return running.space.name; }
-    std::string_view instance() const { return running.space.instance; }
-    VIGIL_INLINE const auto& views() const { return running.views; }
-    VIGIL_INLINE block_pool& pool() const { return running.space.pool; }
-
-    VIGIL_INLINE void guard(const auto& action) const { core.guard(running.space.name, action); }
-    void fail(error_kind kind, const std::string& problem) const { core.fail(kind, running.space.name, problem); }
-
-    template <class Frame>
-    VIGIL_INLINE void report_match([[maybe_unused]] const Frame& bound) const {
-        if constexpr (std::is_empty_v<Frame>) {
-            static const Frame unbound;  // g++ would warn that the attempt's own, having no bytes, is not initialised
-            running.report_match(unbound, core, detached(key()), sight);
-        } else {
-            running.report_match(bound, core, detached(key()), sight);
-        }
-    }
-
-    void show_closed_batches() { sight = view_sight::closed; }
-    bool has_turned_true(const void* condition) const { return running.watches.has_turned_true(condition, key()); }
-
-    template <class Step>
-    static constexpr bool has_screened = false;
-};
 
 // Stands in for a feature that the rule does not use.
 struct unused {
@@ -84,26 +45,7 @@ struct running_rule {
     running_rule(Rule&& given, const lodging& home) : space(given.name, home), rule(std::move(given)) {
         for_each_view_read([&](const auto& read) { views.include(read, space); });
         if constexpr (rule_plan::watches_changes)
-            for_each_turning([&](const auto& condition) { watches.add_condition(&condition); });
-    }
-
-    // Takes another rule's values and callbacks. A view that they change starts empty.
-    void retune(Rule given, [[maybe_unused]] engine_core& core) {
-        remake(rule.root, std::move(given.root));
-        rule.most_pending = given.most_pending;
-        for_each_index<size_of<settings>>([&]<std::size_t I> {
-            auto& action = hana::at_c<I>(rule.actions);
-            if constexpr (std::remove_reference_t<decltype(action)>::observes == attention::none) {
-                remake(action, std::move(hana::at_c<I>(given.actions)));
-                action.on_join(rule, core);
-            }
-        });
-        views.retune([&](const auto& visit) { for_each_view_read(visit); }, space);
-        if constexpr (rule_plan::watches_changes) {
-            watches.doubt_all();
-            evaluate_watches(core);
-            watches.forget_changes();
-        }
+            for_each_turning(rule.root, [&](const auto& condition) { watches.add_condition(&condition); });
     }
 
     bool can_adapt_to(const Rule& given) const {
@@ -111,15 +53,21 @@ struct running_rule {
                views.can_adapt(views_read_by(rule), views_read_by(given));
     }
 
-    // Takes another rule's values and actions, and keeps all that it holds.
+    template <revision How>
     void adapt_to(Rule given, engine_core& core) {
-        views.adapt(views_read_by(rule), views_read_by(given), core.now);
+        views.template adapt<How>(views_read_by(rule), views_read_by(given), space, core.now);
         remake(rule.root, std::move(given.root));
-        remake(rule.actions, std::move(given.actions));
         rule.most_pending = given.most_pending;
-        tell([&](auto& observer) { observer.on_start(space); });
-        if constexpr (rule_plan::watches_changes) watches.adapt(test_of_turnings(core));
-        if constexpr (rule_plan::has_lifecycle) life.adapt(core);
+        for_each_index<size_of<settings>>([&]<std::size_t I> {
+            auto& action = hana::at_c<I>(rule.actions);
+            constexpr bool observes = std::remove_reference_t<decltype(action)>::observes != attention::none;
+            if constexpr (How == revision::replacement || !observes) {
+                remake(action, std::move(hana::at_c<I>(given.actions)));
+                if constexpr (observes) action.on_start(space);
+                core.guard(space.name, [&] { action.on_join(rule, core); });
+            }
+        });
+        if constexpr (rule_plan::watches_changes) watches.adapt(How, test_of_turnings(*this, core));
     }
 
     template <class Setting>
@@ -195,12 +143,12 @@ struct running_rule {
         }
     }
 
-    VIGIL_INLINE void evaluate_watches(engine_core& core) { watches.evaluate(test_of_turnings(core)); }
+    VIGIL_INLINE void evaluate_watches(engine_core& core) { watches.evaluate(test_of_turnings(*this, core)); }
 
     void persist(auto& archive, [[maybe_unused]] engine_core& core) {
         views.persist([&](const auto& visit) { for_each_view_read(visit); }, archive, core);
         archive.draw_on(space.pool);
-        if constexpr (rule_plan::watches_changes) watches.persist(archive, test_of_turnings(core));
+        if constexpr (rule_plan::watches_changes) watches.persist(archive, test_of_turnings(*this, core));
         if constexpr (rule_plan::cools_down) cooling.persist(archive);
         if constexpr (rule_plan::hears_reports) reports.persist(archive);
         if constexpr (rule_plan::has_lifecycle) life.persist(archive, core);
@@ -293,28 +241,6 @@ private:
         if constexpr (size_of<typename rule_plan::view_reads> != 0)
             for_each_view_read_in(reader, [&](const auto& read) { found.add(read.view); });
         return found;
-    }
-
-    auto test_of_turnings(engine_core& core) {
-        return [this, &core](const key& owner, bool on_empty_views) VIGIL_INLINED {
-            host asking{*this, core, &owner, on_empty_views ? view_sight::nothing : view_sight::open};
-            frame<types<>> unbound;
-            std::uint64_t truths = 0;
-            int bit = 0;
-            for_each_turning([&](const auto& condition) VIGIL_INLINED {
-                truths |= std::uint64_t{root_context<false>(unbound, asking).holds(condition)} << bit++;
-            });
-            return truths;
-        };
-    }
-
-    // The conditions that open an attempt when they turn true.
-    VIGIL_INLINE void for_each_turning(const auto& visit) const {
-        for_each_node(rule.root, [&]<class Node, class Place>(const Node& node, Place) VIGIL_INLINED {
-            if constexpr (Node::watches_views && Place::is(role::may_open)) {
-                if constexpr (Node::opens_on_turning) visit(node.condition);
-            }
-        });
     }
 };
 

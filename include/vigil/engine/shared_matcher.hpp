@@ -71,7 +71,7 @@ public:
     }
 
     // The pattern has taken other values, and the rows go on under them.
-    void adapt([[maybe_unused]] engine_core& core) {
+    void adapt(revision, [[maybe_unused]] engine_core& core) {
         [[maybe_unused]] const Shared old = shared_;
         remake(shared_, running_.root());
         if constexpr (requires(row& each) { shared_.adapt(each, old); }) {
@@ -81,7 +81,6 @@ public:
         count_room();
     }
 
-    static void refile(engine_core&) {}
     static void on_instant(engine_core&) {}
     static timestamp next_due() { return never; }
 

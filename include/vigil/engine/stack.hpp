@@ -59,16 +59,16 @@ public:
         from_below(core, [&](auto& group, auto) { group.stop(core); });
     }
 
-    void retune(basic_stack<Levels...> given, engine_core& core) {
-        from_below(core, [&](auto& group, auto index) {
-            group.retune(std::move(hana::at_c<decltype(index)::value>(given.levels.parts)), core);
-        });
-    }
-
     bool can_adapt_to(const basic_stack<Levels...>& given) {
         return given.name == name_ && levels_.can_adapt_to(given.levels);
     }
-    void adapt_to(basic_stack<Levels...> given, engine_core& core) { levels_.adapt_to(std::move(given.levels), core); }
+
+    template <revision How>
+    void adapt_to(basic_stack<Levels...> given, engine_core& core) {
+        from_below(core, [&](auto& group, auto index) {
+            group.template adapt_to<How>(std::move(hana::at_c<decltype(index)::value>(given.levels.parts)), core);
+        });
+    }
 
     void persist(auto& archive, engine_core& core) {
         archive.inside(name_, [&] { levels_.persist(archive, core); });

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 #include <vigil/core/key_table.hpp>
+#include <vigil/core/revision.hpp>
 #include <vigil/core/shard_gate.hpp>
 
 namespace vigil::detail {
@@ -77,15 +78,15 @@ public:
         forget_changes();
     }
 
-    // The conditions have changed, so all that is remembered is to be evaluated again.
-    void doubt_all() {
-        touch_all();
-        on_empty_views_.reset();
-    }
-
-    // The conditions have changed, and each key keeps its truths until its views next do.
-    void adapt(const auto& test) {
+    // The conditions have changed. An edit asks them again at once; otherwise a key keeps its truths until its views
+    // next change.
+    void adapt(revision how, const auto& test) {
         const std::optional<std::uint64_t> before = std::exchange(on_empty_views_, std::nullopt);
+        if (how == revision::edit) {
+            touch_all();
+            evaluate(test);
+            return forget_changes();
+        }
         keys_.for_each([&](auto& row) {
             if (!on_empty_views_) test_empty_views(table::key_of(row), test);
             row.unusual ^= before.value_or(0) ^ *on_empty_views_;

@@ -77,7 +77,8 @@ public:
     static void stop(engine_core&) {}
 
     // An object stays in each zone whose id and name the new map shares. A new span of silence counts from now.
-    void retune(auto part, engine_core& core) {
+    template <vigil::detail::revision>
+    void adapt_to(auto part, engine_core& core) {
         const crossing_settings old = std::exchange(settings_, std::move(part.settings));
         step_ = std::move(part.step);
         const auto is_gone = [&](std::uint32_t held) { return !has_zone(held, old.zones[held].name()); };

@@ -292,7 +292,7 @@ private:
         std::string problem = make_rules(edited, made);
         if (made && !(Routes::differs(other, edited.parameters) || ...)) {
             routers_.asking = &edited;
-            serve(edited, core, [&] { edited.rules->retune(*std::move(made), core); });
+            serve(edited, core, [&] { edited.rules->template adapt_to<revision::edit>(*std::move(made), core); });
             return {};
         }
         std::swap(edited.parameters, other);

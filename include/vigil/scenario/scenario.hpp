@@ -49,7 +49,9 @@ VIGIL_INLINE auto as_part_list(Made&& made) {
 }
 
 template <class Part>
-concept editable = requires(runner_of<Part>& runner, Part part, engine_core& core) { runner.retune(part, core); };
+concept editable = requires(runner_of<Part>& runner, Part part, engine_core& core) {
+    runner.template adapt_to<revision::edit>(part, core);
+};
 
 template <class Parts>
 inline constexpr bool can_be_edited = false;

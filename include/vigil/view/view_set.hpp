@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <vector>
+#include <vigil/core/revision.hpp>
 #include <vigil/view/shared_view.hpp>
 #include <vigil/view/view_family.hpp>
 
@@ -79,21 +80,6 @@ public:
         family_of<typename Read::view_type>().include(read.view, space);
     }
 
-    // `for_each_read(visit)` visits the reads of the rule as it now is.
-    void retune(const auto& for_each_read, workspace& space) {
-        for_each_type<views>([&]<class View> {
-            family_of<View>().keep_only([&](const View& held) {
-                bool wanted = false;
-                for_each_read([&]<class Read>([[maybe_unused]] const Read& read) {
-                    if constexpr (std::is_same_v<typename Read::view_type, View>)
-                        wanted = wanted || can_stand_for(held, read.view);
-                });
-                return wanted;
-            });
-        });
-        for_each_read([&](const auto& read) { include(read, space); });
-    }
-
     // Reads can neither part nor come to share a store, since a store is not copied or moved.
     static bool can_adapt(const as_read& before, const as_read& after) {
         bool can = true;
@@ -106,13 +92,22 @@ public:
         return can;
     }
 
-    // Each store goes on as the view in the place of its first read.
-    void adapt(const as_read& before, const as_read& after, [[maybe_unused]] timestamp now) {
+    // In a replacement each store goes on as the view in the place of its first read.
+    template <revision How>
+    void adapt(const as_read& before, const as_read& after, [[maybe_unused]] workspace& space,
+               [[maybe_unused]] timestamp now) {
         for_each_type<views>([&]<class View> {
-            const std::vector<View>& old = before.template of<View>();
             const std::vector<View>& wanted = after.template of<View>();
-            family_of<View>().for_each(
-                [&](auto& held) { held.store().adapt_to(wanted[first_like(held.store().view(), old)], now); });
+            if constexpr (How == revision::edit) {
+                family_of<View>().keep_only([&](const View& held) {
+                    return std::ranges::any_of(wanted, [&](const View& each) { return can_stand_for(held, each); });
+                });
+                for (const View& each : wanted) family_of<View>().include(each, space);
+            } else {
+                family_of<View>().for_each([&](auto& held) {
+                    held.store().adapt_to(wanted[first_like(held.store().view(), before.template of<View>())], now);
+                });
+            }
         });
     }
 
