@@ -38,6 +38,9 @@ public:
         ++tail_;
     }
 
+    // For an element that has been made at tail(), in room that was there.
+    void take_in() { ++tail_; }
+
     void pop() { std::destroy_at(&(*this)[head_++]); }
     void clear() {
         while (!empty()) pop();

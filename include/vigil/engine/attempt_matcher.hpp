@@ -35,7 +35,8 @@ struct turn : rule_host<Rule> {
     bool is_split() const { return resuming_split; }
 };
 
-template <class Rule>
+// One that Opens nothing only runs the attempts that it adopts.
+template <class Rule, bool Opens = true>
 class attempt_matcher {
     using rule_plan = plan<Rule>;
     using store = attempt_store<Rule>;
@@ -137,15 +138,8 @@ public:
     }
 
     void list_pending(engine_core& core, std::vector<pending_attempt>& list) {
-        for_each_attempt(nullptr, [&](attempt& each, const key& owner) {
-            using names = typename Rule::pattern_type::binds;
-            std::size_t done = 0;
-            for_each_type<names>(
-                [&]<class Binding> { done += slot_of<typename Binding::name>(each.bound).arrival() != 0 ? 1U : 0U; });
-            const standing stands = standing_of(each, rule_host<Rule>{running_, core, &owner});
-            list.push_back({running_.space.name, key_text(owner), std::string{stands.step}, done, size_of<names>,
-                            if_ever(stands.due), std::string{running_.space.instance}});
-        });
+        for_each_attempt(nullptr,
+                         [&](attempt& each, const key& owner) { list.push_back(as_pending(each, owner, core)); });
     }
 
     void reserve(std::size_t attempts, std::size_t keys) {
@@ -176,6 +170,72 @@ public:
             each.persist(archive, opened);
             if (archive.restoring()) resume(each, core);
         });
+    }
+
+protected:
+    // Tests, once for all attempts, the terms of each step that read only the event.
+    template <class Event>
+    VIGIL_INLINE std::uint64_t screen(const Event& event, engine_core& core) const {
+        std::uint64_t passed = 0;
+        for_each_type<typename rule_plan::screened>([&]<class Step>() VIGIL_INLINED {
+            if constexpr (std::is_same_v<input_of<Step>, Event>) {
+                bool fits = !rule_plan::template is_unique<Step>;
+                if constexpr (rule_plan::template is_unique<Step>) {
+                    core.guard(running_.space.name, [&]() VIGIL_INLINED {
+                        fits = passes_screen(find_node<Step>(running_.root()), event, core.now);
+                    });
+                }
+                passed |= fits ? rule_plan::template bit_of<Step> : 0;
+            }
+        });
+        return passed;
+    }
+
+    // Where most events move nothing, the work is kept out of line, so that the test for that stays small.
+    template <class Event>
+    VIGIL_INLINE void on_keyed(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
+        constexpr bool looks_up =
+            rule_plan::can_wait && (opener_bits<Event> != 0 || store::template needs_partition_for<Event>);
+        partition& home = looks_up ? store_.partitions().find(owner) : store_.partitions().vacant();
+        if constexpr (opener_bits<Event> == 0 && store::template is_gated_for<Event>) {
+            if (store_.may_have_waiting(event, home, core.now)) [[unlikely]]
+                look_up_out_of_line(detached(event), passed, detached(owner.key), home, core);
+        } else {
+            look_up(event, passed, owner, home, core);
+        }
+    }
+
+    // As the youngest attempt.
+    void adopt(const auto& given, coded<key> owner, engine_core& core) {
+        attempt& added = store_.create(++arrivals_);
+        added.state = given.state;
+        added.bound = given.bound;
+        added.mark = given.mark;
+        store_.admit(added, store_.partitions().find_or_insert(owner));
+        resume(added, core);
+    }
+
+    void report_failure(auto& failed, outcome heard, turn<Rule>& now) {
+        if constexpr (rule_plan::splits) {
+            if (failed.family.has_split) return;
+        }
+        if (!heard.reported()) return;
+        running_.report_failure(failed.bound, now.core, now.key(), heard.why(), standing_of(failed, now).step);
+    }
+
+    pending_attempt as_pending(auto& each, const key& owner, engine_core& core) const {
+        using names = typename Rule::pattern_type::binds;
+        std::size_t done = 0;
+        for_each_type<names>(
+            [&]<class Binding> { done += slot_of<typename Binding::name>(each.bound).arrival() != 0 ? 1U : 0U; });
+        const standing stands = standing_of(each, rule_host<Rule>{running_, core, &owner});
+        return {running_.space.name,
+                key_text(owner),
+                std::string{stands.step},
+                done,
+                size_of<names>,
+                if_ever(stands.due),
+                std::string{running_.space.instance}};
     }
 
 private:
@@ -209,26 +269,9 @@ private:
         });
     }
 
-    // Tests, once for all attempts, the terms of each step that read only the event.
-    template <class Event>
-    VIGIL_INLINE std::uint64_t screen(const Event& event, engine_core& core) const {
-        std::uint64_t passed = 0;
-        for_each_type<typename rule_plan::screened>([&]<class Step>() VIGIL_INLINED {
-            if constexpr (std::is_same_v<input_of<Step>, Event>) {
-                bool fits = !rule_plan::template is_unique<Step>;
-                if constexpr (rule_plan::template is_unique<Step>) {
-                    core.guard(running_.space.name, [&]() VIGIL_INLINED {
-                        fits = passes_screen(find_node<Step>(running_.root()), event, core.now);
-                    });
-                }
-                passed |= fits ? rule_plan::template bit_of<Step> : 0;
-            }
-        });
-        return passed;
-    }
-
     template <class Input>
-    static constexpr std::uint64_t opener_bits = rule_plan::template bits_for<typename rule_plan::openers, Input>;
+    static constexpr std::uint64_t opener_bits =
+        Opens ? rule_plan::template bits_for<typename rule_plan::openers, Input> : 0;
 
     template <class Input>
     static constexpr std::uint64_t listener_bits = rule_plan::template bits_for<typename rule_plan::listeners, Input>;
@@ -244,20 +287,6 @@ private:
 
     template <class Input>
     static constexpr bool takes_turns = policy == overlap::oldest_first && store::template is_queue_for<Input>;
-
-    // Where most events move nothing, the work is kept out of line, so that the test for that stays small.
-    template <class Event>
-    VIGIL_INLINE void on_keyed(const Event& event, std::uint64_t passed, coded<key> owner, engine_core& core) {
-        constexpr bool looks_up =
-            rule_plan::can_wait && (opener_bits<Event> != 0 || store::template needs_partition_for<Event>);
-        partition& home = looks_up ? store_.partitions().find(owner) : store_.partitions().vacant();
-        if constexpr (opener_bits<Event> == 0 && store::template is_gated_for<Event>) {
-            if (store_.may_have_waiting(event, home, core.now)) [[unlikely]]
-                look_up_out_of_line(detached(event), passed, detached(owner.key), home, core);
-        } else {
-            look_up(event, passed, owner, home, core);
-        }
-    }
 
     [[gnu::noinline]] void look_up_out_of_line(const auto& event, std::uint64_t passed, const key& owner,
                                                partition& home, engine_core& core) {
@@ -380,14 +409,6 @@ private:
             moved.warned |= fresh;
             if (fresh != 0) running_.report_warnings(moved.bound, now.core, detached(now.key()), fresh);
         }
-    }
-
-    void report_failure(attempt& failed, outcome heard, turn<Rule>& now) {
-        if constexpr (rule_plan::splits) {
-            if (failed.family.has_split) return;
-        }
-        if (!heard.reported()) return;
-        running_.report_failure(failed.bound, now.core, now.key(), heard.why(), standing_of(failed, now).step);
     }
 
     VIGIL_INLINE bool follows_its_elder([[maybe_unused]] attempt& moved) const {

@@ -114,6 +114,8 @@ public:
         }
     };
 
+    static constexpr bool has_indexes = !(is_listed<Steps> && ...);
+
     // Whether the attempts that hear Input are all on one list, and can only bind it.
     template <class Input>
     static constexpr bool is_queue_for =

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <string>
-#include <vigil/engine/attempt_matcher.hpp>
+#include <vigil/engine/nursery_matcher.hpp>
 #include <vigil/engine/part.hpp>
 #include <vigil/engine/shared_matcher.hpp>
 
@@ -14,6 +14,7 @@ class detector : public runner_base {
     using rule_plan = plan<Rule>;
     using key = typename keying_of<Rule>::key;
     using shared = typename Rule::pattern_type::shared;
+    using unshared = std::conditional_t<suits_nursery<Rule>(), nursery_matcher<Rule>, attempt_matcher<Rule>>;
 
     static constexpr bool times_views = rule_plan::times_views;
     static constexpr bool watches_changes = rule_plan::watches_changes;
@@ -252,7 +253,7 @@ private:
     template <class Event>
     VIGIL_INLINE void match(const Event& event, engine_core& core) {
         with_matcher([&]<class Matcher>(Matcher& matcher) VIGIL_INLINED {
-            if constexpr (can_share && std::is_same_v<Matcher, attempt_matcher<Rule>>) {
+            if constexpr (can_share && std::is_same_v<Matcher, unshared>) {
                 match_unshared(detached(event), core);
             } else {
                 matcher.on_event(event, core);
@@ -290,7 +291,7 @@ private:
 
     running_rule<Rule> running_;
     [[no_unique_address]] if_used<can_share, shared_matcher<Rule, shared>> shared_{running_};
-    [[no_unique_address]] if_used<!always_shares, attempt_matcher<Rule>> attempts_{running_};
+    [[no_unique_address]] if_used<!always_shares, unshared> attempts_{running_};
 };
 
 }  // namespace vigil::detail

@@ -41,6 +41,8 @@ using other_than_turning_openers_of =
 template <class Placed>
 using timers_of = types_if<Placed::node::has_timer, Placed>;
 template <class Placed>
+using movers_of = types_if<!Placed::node::template waits_once<typename Placed::place>, Placed>;
+template <class Placed>
 using splitters_of = types_if<Placed::node::splits, Placed>;
 template <class Placed>
 using watchers_of = types_if<Placed::node::watches_views, Placed>;
@@ -88,9 +90,10 @@ struct action_plan<types<Actions...>> {
           std::is_same_v<Actions, final_report> || is_kind<Actions, report_delay>) ||
          ...);
 
+    static constexpr bool is_stoppable = (std::is_base_of_v<stoppable, Actions> || ...);
+
     // Whether the user hears of attempts that do not match, so that each must be kept on its own.
-    static constexpr bool follows_attempts =
-        is_traced || warns || (hears_failures && (has_lifecycle || (std::is_base_of_v<stoppable, Actions> || ...)));
+    static constexpr bool follows_attempts = is_traced || warns || (hears_failures && (has_lifecycle || is_stoppable));
 };
 
 template <class Rule, class Asked = action_plan<typename Rule::action_types>>
@@ -109,6 +112,7 @@ struct plan : Asked {
         flat_map<joined<flat_map<watchers, watched_reads_of>, typename Asked::watched_by_actions>, view_of_read>;
 
     static constexpr std::size_t timers = size_of<flat_map<nodes, timers_of>>;
+    static constexpr bool waits_once = size_of<flat_map<nodes, movers_of>> == 0;
     static constexpr bool splits = size_of<flat_map<nodes, splitters_of>> != 0;
     static constexpr bool watches_views = size_of<watchers> != 0;
     static constexpr bool watches_changes = size_of<flat_map<watchers, change_watchers_of>> != 0;  // not only closes

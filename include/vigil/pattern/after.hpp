@@ -11,6 +11,9 @@ struct after_pattern : timed_base<after_pattern<Span>, Span> {
     using timed_base<after_pattern, Span>::timed_base;
     using state = timestamp;
 
+    template <class Place>
+    static constexpr bool waits_once = std::is_same_v<Span, fixed_span> && !Place::is(role::forbidden);
+
     static constexpr bool may_complete_at_start = false;
     static constexpr std::string_view spelling = "after";
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <vigil/pattern/context.hpp>
 #include <vigil/pattern/states.hpp>
 
 namespace vigil {
@@ -18,6 +17,9 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
 
     template <class Place, std::size_t>
     using place_of = typename Place::in_new_frame::template part<>;
+
+    template <class Place>
+    static constexpr bool waits_once = !Place::opens_rule && (is_event_step<Branches> && ...);
 
     static constexpr bool may_complete_at_start = (Branches::may_complete_at_start || ...);
     static constexpr std::string_view spelling = "any_of";

@@ -13,6 +13,9 @@ struct event_step : pattern_base<event_step<Name, Condition>> {
     using binds_on_opening = binds;
     using state = nothing<>;
 
+    template <class Place>
+    static constexpr bool waits_once = true;
+
     static constexpr bool can_open = true;
     static constexpr bool may_complete_at_start = false;
 

@@ -21,6 +21,9 @@ struct not_within_pattern : timed_base<not_within_pattern<Span, Forbidden>, Span
     template <class Place, std::size_t>
     using place_of = typename guard::template place_in<Place>;
 
+    template <class Place>
+    static constexpr bool waits_once = std::is_same_v<Span, fixed_span> && !Place::is(role::forbidden);
+
     static constexpr bool can_open = false;
     static constexpr bool may_complete_at_start = false;
     static constexpr std::string_view spelling = "not_within";

@@ -56,6 +56,10 @@ struct pattern_base : pattern_tag {
     // A class that holds all the attempts of a key as one, if the operator has such a thing for opening a rule.
     using shared = void;
 
+    // If all its operators say so, whatever moves an open attempt ends it, and deadlines come in order of opening.
+    template <class Place>
+    static constexpr bool waits_once = false;
+
     static constexpr bool can_open = (Parts::can_open || ...);
     static constexpr bool may_complete_at_start = true;
     static constexpr bool has_timer = false;

@@ -34,6 +34,9 @@ struct sequence_pattern : pattern_base<sequence_pattern<Steps...>, Steps...> {
     using binds_on_opening = typename nth<0, Steps...>::binds_on_opening;
     using state = part_states<state_of<Steps>...>;
 
+    template <class Place>
+    static constexpr bool waits_once = Place::opens_rule && last_step == 1 && is_event_step<nth<0, Steps...>>;
+
     static constexpr unsigned roles_of(std::size_t step, bool outermost) {
         return (step < last_step ? role::followed : 0) | (step > 0 && outermost ? role::main_step : 0) |
                (step > 0 && lingering[step - 1] ? role::after_repetition : 0);

@@ -21,6 +21,9 @@ struct unless_pattern : pattern_base<unless_pattern<Inner, Forbidden>, Inner, Fo
     using place_of = std::conditional_t<I == 0, typename Place::template part<Place::roles & role::outermost>,
                                         typename guard::template place_in<place_while_pending<Place, Inner>>>;
 
+    template <class Place>
+    static constexpr bool waits_once = !Place::is(role::forbidden);
+
     static constexpr bool can_open = Inner::can_open;
 
     struct state {

@@ -18,6 +18,9 @@ struct within_pattern : timed_base<within_pattern<Inner, Span>, Span, Inner> {
     template <class Place>
     using place_of_span = std::conditional_t<Place::is(role::may_open), place_while_pending<Place, Inner>, Place>;
 
+    template <class Place>
+    static constexpr bool waits_once = std::is_same_v<Span, fixed_span> && !Place::is(role::forbidden);
+
     static constexpr bool may_complete_at_start = Inner::may_complete_at_start;
     static constexpr std::string_view spelling = "within";
 

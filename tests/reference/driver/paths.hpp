@@ -39,6 +39,7 @@ std::string paths_of(const Rule& rule) {
             paths += " run_too_long_to_share";
         }
     }
+    if (inner::suits_nursery<Rule>()) paths += " nursery";
     [&]<class... Steps>(inner::types<Steps...>*) {
         (add_index_path<Rule, Steps>(paths), ...);
     }(static_cast<typename plan::listeners*>(nullptr));

@@ -29,6 +29,9 @@ FAST_PATHS = {
     ],
     "timer_lanes": [Subject(parse("sequence(a, b.within(D1), not_within(D2, c)).within(D3)"), "one_at_a_time")],
     "timer_heap": [Subject(parse("sequence(a, b).within(a[v] * 1s)"))],
+    "nursery": [
+        Subject(parse("sequence(a, any_of(a2.where(a2[v] != a[v]), b).within(D1)).unless(c.where(c[v] > K1))")),
+    ],
     "shared_count": [
         Subject(parse("count_in_window(N1, D2, a.where(a[v] >= K3))"), policy)
         for policy in ("default", "skip_past_match")
