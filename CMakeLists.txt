@@ -4,7 +4,7 @@ project(vigil VERSION 0.3.0 DESCRIPTION "Complex event processing for C++20" LAN
 list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 
-option(VIGIL_WARNINGS_AS_ERRORS "Fail on a warning in Vigil's own code" ${PROJECT_IS_TOP_LEVEL})
+option(VIGIL_WARNINGS_AS_ERRORS "Fail on a warning in Vigil's own code" OFF)
 option(VIGIL_INSTALL "Add Vigil's install and CPack rules" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL)
     set(CMAKE_CXX_EXTENSIONS OFF)

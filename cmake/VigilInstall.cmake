@@ -8,9 +8,11 @@ install(TARGETS vigil EXPORT vigil-targets)
 install(EXPORT vigil-targets NAMESPACE vigil:: DESTINATION "${package_dir}")
 
 # Each component has an export and a list of needs, which are loaded only for those who ask for it.
+add_custom_target(vigil_libraries)
 set(debian_packages "")
 get_property(components GLOBAL PROPERTY VIGIL_COMPONENTS)
 foreach(name IN LISTS components)
+    add_dependencies(vigil_libraries vigil_${name})
     install(TARGETS vigil_${name} EXPORT vigil-${name}-targets)
     install(EXPORT vigil-${name}-targets NAMESPACE vigil:: DESTINATION "${package_dir}")
 

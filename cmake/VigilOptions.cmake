@@ -1,17 +1,11 @@
-# Which programs to build. Inside another project there are none. On its own, Vigil builds those that it can.
+# Which programs to build. There are none unless they are asked for, as the presets do.
 
 include(CMakeDependentOption)
 get_property(absent GLOBAL PROPERTY VIGIL_ABSENT_COMPONENTS)
 
-if(PROJECT_IS_TOP_LEVEL AND NOT absent)
-    find_package(doctest CONFIG QUIET)
-    find_package(benchmark CONFIG QUIET)
-endif()
-
-option(VIGIL_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
-cmake_dependent_option(VIGIL_BUILD_TESTS "Build the tests (needs doctest)" "${doctest_FOUND}" PROJECT_IS_TOP_LEVEL OFF)
-cmake_dependent_option(VIGIL_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)"
-    "${benchmark_FOUND}" PROJECT_IS_TOP_LEVEL OFF)
+option(VIGIL_BUILD_EXAMPLES "Build the examples" OFF)
+cmake_dependent_option(VIGIL_BUILD_TESTS "Build the tests (needs doctest)" OFF PROJECT_IS_TOP_LEVEL OFF)
+cmake_dependent_option(VIGIL_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF PROJECT_IS_TOP_LEVEL OFF)
 cmake_dependent_option(VIGIL_BUILD_FUZZER "Build the fuzzer of the readers (needs clang)" OFF VIGIL_BUILD_RECORD OFF)
 
 # These let the builds of `./dev test` share out the work.
@@ -26,10 +20,4 @@ cmake_dependent_option(VIGIL_LINT "Run clang-format and clang-tidy as tests (nee
 if(absent AND (VIGIL_BUILD_TESTS OR VIGIL_BUILD_BENCHMARKS))
     list(JOIN absent ", " absent)
     message(FATAL_ERROR "VIGIL_BUILD_TESTS and VIGIL_BUILD_BENCHMARKS need every component, and these are off: ${absent}")
-endif()
-
-if(PROJECT_IS_TOP_LEVEL)
-    foreach(part EXAMPLES TESTS BENCHMARKS)
-        message(STATUS "VIGIL_BUILD_${part}: ${VIGIL_BUILD_${part}}")
-    endforeach()
 endif()

@@ -5,13 +5,9 @@ function(run)
     execute_process(COMMAND ${ARGN} WORKING_DIRECTORY "${SCRATCH}" COMMAND_ERROR_IS_FATAL ANY)
 endfunction()
 
-function(configure source folder)
+function(build source folder)
     run("${CMAKE_COMMAND}" -S "${source}" -B ${folder} -G "${GENERATOR}" "-DCMAKE_CXX_COMPILER=${COMPILER}"
         --no-warn-unused-cli ${ARGN})
-endfunction()
-
-function(build source folder)
-    configure("${source}" ${folder} ${ARGN})
     run("${CMAKE_COMMAND}" --build ${folder})
 endfunction()
 
@@ -22,20 +18,17 @@ endfunction()
 
 # Options that make a package look absent.
 include("${NEEDS}")
-set(no_tools doctest benchmark)
-set(headers_only ${no_tools} ${every_package})
-list(TRANSFORM no_tools REPLACE ".+" "-DCMAKE_DISABLE_FIND_PACKAGE_\\0=ON")
+set(headers_only doctest benchmark ${every_package})
 list(TRANSFORM headers_only REPLACE ".+" "-DCMAKE_DISABLE_FIND_PACKAGE_\\0=ON")
 
 file(REMOVE_RECURSE "${SCRATCH}")
 file(MAKE_DIRECTORY "${SCRATCH}")
 
 if(ROUTE STREQUAL "install")
-    configure("${SOURCE}" without_tools ${no_tools})
     run("${CMAKE_COMMAND}" --install "${BUILD}" --prefix "${SCRATCH}/prefix" OUTPUT_QUIET)
     consume(components "-DCMAKE_PREFIX_PATH=${SCRATCH}/prefix" "-DNEEDS=${NEEDS}")
 elseif(ROUTE STREQUAL "cpack")
-    build("${SOURCE}" vigil ${headers_only} -DVIGIL_BUILD_EXAMPLES=OFF -DCMAKE_BUILD_TYPE=Debug)
+    build("${SOURCE}" vigil ${headers_only} -DCMAKE_BUILD_TYPE=Debug)
     run("${CMAKE_CPACK_COMMAND}" --config vigil/CPackConfig.cmake -D CPACK_PACKAGE_FILE_NAME=package)
     run("${CMAKE_COMMAND}" -E tar xf package.tar.gz)
     consume(consumer ${headers_only} "-DCMAKE_PREFIX_PATH=${SCRATCH}/package")

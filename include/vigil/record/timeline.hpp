@@ -52,7 +52,7 @@ template <event_reader Reader>
 
 }  // namespace detail
 
-// Gives an engine, or a journal_writer, the rest of the reader's events and clock advances.
+// Gives an engine, a journal_writer, a live source or a publisher the rest of the reader's events and clock advances.
 template <class Reader>
     requires event_reader<std::remove_cvref_t<Reader>>
 void feed(auto& target, Reader&& reader) {
@@ -62,7 +62,7 @@ void feed(auto& target, Reader&& reader) {
                 target.advance_to(event.time);
             } else {
                 if constexpr (vigil::detail::stamped<Event>) {
-                    if (!detail::stamp_of(reader)) return target.push(event);
+                    if (!detail::stamp_of(reader)) return static_cast<void>(target.push(event));
                 }
                 target.push(event, detail::time_of_latest(reader, entry));
             }
