@@ -1,6 +1,7 @@
 // The pattern language and the engine.
 #pragma once
 
+#include <vigil/condition/refusals.hpp>
 #include <vigil/core/warnings.hpp>
 
 VIGIL_HEADERS_BEGIN

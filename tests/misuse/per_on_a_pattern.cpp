@@ -1,4 +1,4 @@
-// error: per and then belong to a rule
+// error: per, global and then belong to a rule
 #include "steps.hpp"
 
 #ifdef MISUSE

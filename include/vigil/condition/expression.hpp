@@ -100,8 +100,17 @@ private:
     mutable current_stretch current_;
 };
 
+// What event<T, "name"> is to a condition or a match.
+template <class T>
+concept named = requires { typename T::name::event; };
+
+template <class T>
+concept any_view = requires { typename T::window_type; };
+
 template <class T>
 constexpr auto as_expression(const T& operand) {
+    static_assert(!named<T>, "a step is not a value: read one of its fields, as in order[qty].");
+    static_assert(!any_view<T>, "a view is not a value: read it with an aggregate, as in recent.mean(price).");
     static_assert(!any_field<T>, "a field alone does not say which event: write step[f], as in order[qty] > 100.");
     if constexpr (expression<T>) {
         return operand;

@@ -56,6 +56,11 @@ public:
         static_assert(for_type<Field, false>, "m[f] does not say which event: write m[step[f]], or m[step].member.");
     }
 
+    template <std::convertible_to<std::string_view> Text>
+    auto operator[](const Text&) const {
+        static_assert(for_type<Text, false>, "a match is read by the step, not by its name: write m[order].");
+    }
+
     bool operator[](const periodic auto& period) const { return period.stretch_at(time()).on; }
 
     // Calls visit(name, events, repeats) for each step in order, with a span of what it has bound.

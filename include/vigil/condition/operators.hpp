@@ -127,9 +127,9 @@ struct selection {
 template <class A, class B>
 concept operands = expression<A> || expression<B>;
 
-// A field without its step is let in, to be told what it lacks.
+// A field without its step is let in, to be told what it lacks, and so is a view without its aggregate.
 template <class A, class B>
-concept operator_sides = operands<A, B> || any_field<A> != any_field<B>;
+concept operator_sides = operands<A, B> || any_field<A> != any_field<B> || any_view<A> != any_view<B>;
 
 template <class T>
 inline constexpr bool is_comparison = false;

@@ -194,10 +194,6 @@ struct extreme_read : run_read<extreme_read<Name, Field, Relation>, Name, true> 
     }
 };
 
-// What event<T, "name"> is to a condition or a match.
-template <class T>
-concept named = requires { typename T::name::event; };
-
 }  // namespace vigil::detail
 
 namespace vigil {

@@ -64,6 +64,12 @@ struct every_after_repetition {
 };
 
 template <label Step>
+struct event_not_copyable {
+    static_assert(in_step<Step, false>,
+                  "an attempt keeps a copy of its events: make this type copyable, as with shared_ptr for unique_ptr.");
+};
+
+template <label Step>
 struct name_used_twice {
     static_assert(in_step<Step, false>, "two steps have this name: declare another, as in event<T, \"other\">.");
 };

@@ -267,4 +267,8 @@ public:
     using detail::open_engine<void, Events...>::open_engine;
 };
 
+// So that leaving out the events gets the sentence for one that is not listed.
+template <class... Parts>
+any_engine(Parts...) -> any_engine<>;
+
 }  // namespace vigil

@@ -46,6 +46,8 @@ void for_each_event_in(Input& input, const auto& visit, [[maybe_unused]] const a
     } else {
         static_assert(!points_to_event<std::remove_const_t<Input>, Heard>,
                       "an engine takes the event, not a pointer or an optional: write push(*event).");
+        static_assert(!pattern<std::remove_const_t<Input>>,
+                      "an engine takes an event, not the step that names it: write push(Order{...}).");
         visit(input);
     }
 }

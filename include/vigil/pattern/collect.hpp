@@ -52,6 +52,7 @@ struct collect_pattern : timed_base<collect_pattern<Span, Step>, Span, Step> {
 
 template <class Span, class Step>
 [[nodiscard]] constexpr auto collect(Span span, Step step) {
+    static_assert(!detail::pattern<Span>, "collect takes the span first: write collect(5s, tick).");
     static_assert(detail::is_event_step<Step>, "collect takes a lone event: use repeat for a larger pattern.");
     return detail::collect_pattern<detail::span_for<Span>, Step>{detail::as_span(std::move(span)), std::move(step)};
 }

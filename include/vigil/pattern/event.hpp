@@ -1,6 +1,7 @@
 // event<T, "name"> completes at the first event of type T for which its condition holds.
 #pragma once
 
+#include <variant>
 #include <vigil/pattern/context.hpp>
 
 namespace vigil {
@@ -35,6 +36,11 @@ struct event_step : pattern_base<event_step<Name, Condition>> {
         }
     }
 
+    template <any_field Field>
+    constexpr auto operator()(Field) const {
+        static_assert(for_type<Field, false>, "a step's field goes in square brackets: write order[qty].");
+    }
+
     // A second where narrows the first.
     template <class Test>
     [[nodiscard]] constexpr auto where(Test test) const {
@@ -46,10 +52,17 @@ struct event_step : pattern_base<event_step<Name, Condition>> {
         }
     }
 
+    template <class First>
+    constexpr auto where(const First&, const auto&, const auto&...) const {
+        static_assert(for_type<First, false>, "where takes one condition: join them with && or ||.");
+    }
+
     constexpr auto expressions() const { return hana::make_basic_tuple(condition); }
 
     template <class Place>
-    using misuses = misuses_in<Condition, Place, Name>;
+    using misuses =
+        std::conditional_t<std::is_copy_constructible_v<typename Name::event>, misuses_in<Condition, Place, Name>,
+                           types<misuse::event_not_copyable<Name::text>>>;
 
     std::string describe() const {
         const std::string step{Name::text.view()};
@@ -82,9 +95,20 @@ void overhear(auto& agenda, const auto& cx) {
     for_each_type<Inputs>([&]<class Input> { agenda.listen(any_input<Input>{}, cx); });
 }
 
+// No push could ever reach a step of the types that this refuses.
+template <class Event, label Name>
+struct declared_step {
+    static_assert(!Name.view().empty(), "a step needs a name after its type: write event<Order, \"order\">.");
+    static_assert(in_step<Name, std::is_same_v<Event, std::remove_cvref_t<Event>>>,
+                  "a step takes the plain type of its event: leave out const and &.");
+    static_assert(in_step<Name, !is_kind<Event, std::variant>>,
+                  "a variant is pushed as the event that it holds: give each type a step, and join them with any_of.");
+    using type = event_step<step_name<Event, Name>>;
+};
+
 }  // namespace detail
 
-template <class Event, detail::label Name>
-inline constexpr detail::event_step<detail::step_name<Event, Name>> event{};
+template <class Event, detail::label Name = "">
+inline constexpr typename detail::declared_step<Event, Name>::type event{};
 
 }  // namespace vigil

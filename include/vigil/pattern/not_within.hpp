@@ -68,4 +68,10 @@ template <class Span, class Forbidden>
                                                                          std::move(forbidden)};
 }
 
+template <detail::pattern Forbidden>
+constexpr auto not_within(const Forbidden&) {
+    static_assert(detail::for_type<Forbidden, false>,
+                  "not_within needs a span to wait: write not_within(500ms, ack), or put unless(ack) on a later step.");
+}
+
 }  // namespace vigil

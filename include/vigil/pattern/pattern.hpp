@@ -33,6 +33,8 @@ struct unless_pattern;
 
 template <class... Candidates>
 constexpr auto require_patterns() {
+    static_assert(!(clock_span<Candidates> || ...),
+                  "a span is not a step: write after(5s) to wait, or b.within(5s) to limit the wait for b.");
     static_assert((pattern<Candidates> && ...),
                   "a step must be a pattern: name an event with event<T, \"name\">, and put conditions in its where.");
 }

@@ -5,6 +5,12 @@
 
 namespace vigil::detail {
 
+template <class Count>
+constexpr auto refuse_count(Count) {
+    static_assert(for_type<Count, false>,
+                  "a count of rounds goes directly after repeat(...): write repeat(b).times(3), or at_least(3).");
+}
+
 struct pattern_refusals {
     template <class Other>
     constexpr auto operator&&(const Other& other) const {
@@ -36,9 +42,18 @@ struct pattern_refusals {
         static_assert(for_type<Test, false>, "where goes directly on an event: write b.where(condition).within(d).");
     }
 
+    constexpr auto times(auto count) const { refuse_count(count); }
+    constexpr auto at_least(auto count) const { refuse_count(count); }
+    constexpr auto at_most(auto count) const { refuse_count(count); }
+
     template <class First, class... Others>
     constexpr auto per(const First&, const Others&...) const {
         refuse_rule_method<First>();
+    }
+
+    template <class Nothing = void>
+    constexpr auto global() const {
+        refuse_rule_method<Nothing>();
     }
 
     template <class Function>
@@ -49,9 +64,10 @@ struct pattern_refusals {
 private:
     template <class Argument>
     static constexpr auto refuse_rule_method() {
-        static_assert(for_type<Argument, false>,
-                      "per and then belong to a rule: write rule(\"name\", pattern).per(key).then(fn), with the steps "
-                      "in one sequence(a, b).");
+        static_assert(
+            for_type<Argument, false>,
+            "per, global and then belong to a rule: write rule(\"name\", pattern).per(key).then(fn), with the steps "
+            "in one sequence(a, b).");
     }
 };
 

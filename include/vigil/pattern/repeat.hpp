@@ -149,6 +149,8 @@ template <class Round>
     return detail::repeat_pattern<Round, detail::counted::no>{std::move(round), {}};
 }
 
+constexpr auto repeat(const detail::pattern auto&, std::integral auto count) { detail::refuse_count(count); }
+
 template <class Round>
 [[nodiscard]] constexpr auto maybe(Round round) {
     detail::require_patterns<Round>();

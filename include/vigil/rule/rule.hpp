@@ -261,10 +261,10 @@ auto rule(std::string name, Pattern root) {
     return detail::basic_rule<Pattern>{std::move(name), std::move(root), {}};
 }
 
-template <class... Arguments>
-    requires(sizeof...(Arguments) != 2 && (detail::pattern<Arguments> || ...))
-auto rule(const Arguments&...) {
-    static_assert(sizeof...(Arguments) == 2,
+template <class First, class... Others>
+    requires(detail::pattern<First> || (sizeof...(Others) > 1 && (detail::pattern<Others> || ...)))
+auto rule(const First&, const Others&...) {
+    static_assert(detail::for_type<First, false>,
                   "a rule has a name and one pattern: write rule(\"name\", sequence(a, b)).");
 }
 

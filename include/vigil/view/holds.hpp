@@ -127,7 +127,8 @@ private:
 
 template <class Condition>
 [[nodiscard]] constexpr auto holds(Condition condition) {
-    static_assert(detail::expression<Condition>, "holds needs an expression on views: it cannot see into a callable.");
+    static_assert(detail::expression<Condition>,
+                  "holds needs an expression on views, not a step or a callable: write holds(recent.count() > 3).");
     return detail::holds_pattern<Condition, detail::at_once>{std::move(condition), {}};
 }
 

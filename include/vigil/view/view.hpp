@@ -76,6 +76,9 @@ struct view_read : leaf<view_read<View, Column, Arguments...>> {
 template <class T>
 concept reads_view = requires { typename T::view_type; };
 
+// Stands for an argument that was left out, so that it gets the sentence below.
+struct no_field {};
+
 template <class Field, class Events>
 struct aggregated {
     static_assert(any_field<Field>,
@@ -134,12 +137,28 @@ struct basic_view {
     [[nodiscard]] constexpr auto earlier() const { return basic_view<Window, Key, true, Steps...>{steps, window}; }
 
     constexpr auto count() const { return aggregate<counter>(); }
-    constexpr auto sum(auto f) const { return of<total>(f); }
-    constexpr auto mean(auto f) const { return of<average>(f); }
-    constexpr auto min(auto f) const { return of<minimum>(f); }
-    constexpr auto max(auto f) const { return of<maximum>(f); }
+    template <class Field = no_field>
+    constexpr auto sum(Field f = {}) const {
+        return of<total>(f);
+    }
+    template <class Field = no_field>
+    constexpr auto mean(Field f = {}) const {
+        return of<average>(f);
+    }
+    template <class Field = no_field>
+    constexpr auto min(Field f = {}) const {
+        return of<minimum>(f);
+    }
+    template <class Field = no_field>
+    constexpr auto max(Field f = {}) const {
+        return of<maximum>(f);
+    }
     constexpr auto first(auto f) const { return of<earliest>(f); }
     constexpr auto last(auto f) const { return of<newest>(f); }
+    constexpr auto last(std::floating_point auto length) const {
+        static_assert(for_type<decltype(length), false>,
+                      "a window is a span or a whole number of events: write last(2500ms) or last(3).");
+    }
     constexpr auto operator[](auto f) const { return of<newest>(f); }
     constexpr auto variance(auto f) const { return aggregate<spread<value<decltype(f)>>>(f); }
     constexpr auto stddev(auto f) const { return make_operation<square_root>(variance(f)); }
