@@ -30,6 +30,17 @@ include(VigilQuickCompile)
 include(VigilTargets)
 include(VigilComponents)
 
+# Inside another project, asking for a component brings those that it links.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    if(VIGIL_BUILD_NATS)
+        set(VIGIL_BUILD_DURABLE ON)
+        set(VIGIL_BUILD_LIVE ON)
+    endif()
+    if(VIGIL_BUILD_DURABLE OR VIGIL_BUILD_GEO OR VIGIL_BUILD_CLI)
+        set(VIGIL_BUILD_RECORD ON)
+    endif()
+endif()
+
 # A component comes after those that it links.
 add_subdirectory(src/calendar)
 add_subdirectory(src/record)

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(ENV{LC_ALL} C)
-set(compile "${COMPILER}" "@${FLAGS}" -fsyntax-only -include "${PRELUDE}" "${CASE}")
+set(compile "${COMPILER}" "@${FLAGS}" -fsyntax-only -Wfatal-errors -include "${PRELUDE}" "${CASE}")
 
 file(STRINGS "${CASE}" comments REGEX "// error: ")
 if(NOT comments)

@@ -38,6 +38,17 @@ private:
 
 }  // namespace
 
+TEST_CASE("a recording can be fed to a source") {
+    host loop;
+    live::runner running{loop.feeds};
+    auto source = running.add_source();
+    std::string bytes;
+    record::journal_writer<Order, Ack>{record::sink::text(bytes)}.push(Order{at(1ms), 7, "x"});
+    record::feed(source, record::read_journal<Order, Ack>(record::source::text(bytes)));
+    running.stop();
+    CHECK(loop.target.taken.size() == 1);
+}
+
 TEST_CASE("producers at any pace, through small queues and a small sequencer, give one ordered stream") {
     constexpr int each_sends = 1500;
     for (const live::waiting how : {live::waiting::sleep, live::waiting::spin}) {
