@@ -54,6 +54,8 @@ struct [[nodiscard("each method returns a new rule: keep the result, and give th
 
     template <class Function>
     auto then(Function function) const {
+        static_assert(!std::derived_from<Function, action_base>,
+                      "publish_to and keep_in give actions, not callbacks: write with_action(publish_to(hub)).");
         return with_action(then_action<Function>{{}, callback{std::move(function)}});
     }
 
