@@ -1,10 +1,10 @@
 // The pattern language and the engine.
 #pragma once
 
-#include <vigil/condition/refusals.hpp>
 #include <vigil/core/warnings.hpp>
 
 VIGIL_HEADERS_BEGIN
+#include <vigil/condition/refusals.hpp>
 #include <vigil/core/error.hpp>
 #include <vigil/core/field.hpp>
 #include <vigil/core/time.hpp>
