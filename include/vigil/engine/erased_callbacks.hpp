@@ -70,8 +70,12 @@ template <class Pattern, class Fields, class Broadcast, overlap Policy, class...
 auto erase_callbacks(basic_rule<Pattern, Fields, Broadcast, Policy, Actions...> rule) {
     using erased = basic_rule<Pattern, Fields, Broadcast, Policy, erased_action<Actions>...>;
     return hana::unpack(rule.actions, [&](Actions&... actions) {
-        return erased{std::move(rule.name), std::move(rule.root),
-                      tuple<erased_action<Actions>...>{erase_action<erased>(std::move(actions))...}, rule.most_pending};
+        return erased{{},
+                      {},
+                      std::move(rule.name),
+                      std::move(rule.root),
+                      tuple<erased_action<Actions>...>{erase_action<erased>(std::move(actions))...},
+                      rule.most_pending};
     });
 }
 

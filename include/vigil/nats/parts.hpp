@@ -117,7 +117,7 @@ part_type part_type_of(live::detail::hinted<Given> given) {
     if constexpr (core::any_rule<checked>) {
         made.values = part.root.describe() + core::describe_options(part);
         made.has_key = core::size_of<typename checked::key_fields> != 0;
-        if (part.most_pending != checked{{}, part.root, part.actions}.most_pending) {
+        if (part.most_pending != core::default_limit) {
             made.values += fmt::format(".limit({})", part.most_pending);
             if (made.why_whole.empty()) made.why_whole = "limit counts over all its keys";
         }

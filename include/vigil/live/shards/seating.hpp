@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -82,8 +81,7 @@ part_profile profile_of(const hinted<Part>& given) {
             made.gives[core::index_in<Events, Event>] = true;
     });
     if constexpr (spread_by_key<Part>) {
-        const Part unlimited{{}, given.part.root, given.part.actions};
-        if (given.part.most_pending != unlimited.most_pending) made.why_whole = "limit counts over all its keys";
+        if (given.part.most_pending != core::default_limit) made.why_whole = "limit counts over all its keys";
     }
     return made;
 }
