@@ -5,47 +5,26 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <boost/describe.hpp>
 #include <chrono>
 #include <future>
 #include <random>
 #include <thread>
-#include <variant>
 #include <vector>
 #include <vigil/nats.hpp>
 
 #include "../examples/local_nats.hpp"
+#include "unacked.hpp"
 
 namespace {
 
+using namespace orders;
 using namespace vigil;
 using namespace std::chrono_literals;
 using std::chrono::steady_clock;
 
-struct Order {
-    timestamp time;
-    std::uint64_t id;
-    char symbol[8];
-    double price;
-    std::uint32_t quantity;
-};
-struct Ack {
-    timestamp time;
-    std::uint64_t id;
-};
-BOOST_DESCRIBE_STRUCT(Order, (), (time, id, symbol, price, quantity))
-BOOST_DESCRIBE_STRUCT(Ack, (), (time, id))
-
-using Event = std::variant<Order, Ack>;
-
 constexpr auto lease = 1s;
 constexpr std::size_t events_in_batches = 4'000'000;
 constexpr int passes = 2;
-
-auto unacked() {
-    return rule("unacked", sequence(event<Order, "order">, not_within(5ms, event<Ack, "ack">)))
-        .per(field<&Order::id, &Ack::id>);
-}
 
 nats::cluster_options options_for(const std::string& url, const std::string& name) {
     return {.servers = {url}, .name = name, .partitions = 1};
@@ -131,7 +110,7 @@ Rates race(std::string_view name, const std::string& url, std::size_t count, std
     const std::vector<Event> events = flow(count);
     const timestamp end{25h};
     std::size_t expected = 0;
-    engine one{unacked().then([&](const auto&) { ++expected; })};
+    engine one{unacked(5ms).then([&](const auto&) { ++expected; })};
     one.push(events);
     one.advance_to(end);
 
@@ -141,7 +120,7 @@ Rates race(std::string_view name, const std::string& url, std::size_t count, std
     };
     for (int pass = 0; pass < passes; ++pass) {
         const auto options = options_for(url, fmt::format("race-{}-{}", batch, pass));
-        const nats::cluster shared{options, unacked()};
+        const nats::cluster shared{options, unacked(5ms)};
         nats::publisher feed{shared, {.batch = batch}};
         auto start = steady_clock::now();
         feed.push(events);
@@ -167,7 +146,7 @@ Rates race(std::string_view name, const std::string& url, std::size_t count, std
 
 void time_takeover(const std::string& url, std::uint64_t attempts) {
     const auto options = options_for(url, fmt::format("takeover-{}", attempts));
-    const nats::cluster shared{options, unacked()};
+    const nats::cluster shared{options, unacked(5ms)};
     nats::publisher feed{shared};
     for (std::uint64_t id = 0; id < attempts; ++id) feed.push(Order{timestamp{24h}, id, "ACME", 100, 1});
     feed.flush();
@@ -212,7 +191,7 @@ void keep_to(const std::vector<std::size_t>& cores) {
 
 int main(int argc, char** argv) {
     if (argc == 3) {
-        nats::run_worker(nats::cluster{options_for(argv[1], argv[2]), unacked()}, {},
+        nats::run_worker(nats::cluster{options_for(argv[1], argv[2]), unacked(5ms)}, {},
                          {.lease = lease, .save_every = 0ms, .notify = [](const auto&) {}});
         return 0;
     }

@@ -2,40 +2,25 @@
 // It writes below the working directory, which should be on a real disk.
 #include <unistd.h>
 
-#include <boost/describe.hpp>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <random>
 #include <string>
-#include <variant>
 #include <vector>
 #include <vigil/durable.hpp>
 
 #include "duel.hpp"
+#include "unacked.hpp"
 
 namespace {
 
+using namespace orders;
 using namespace vigil;
 using namespace std::chrono_literals;
 namespace fs = std::filesystem;
 using std::chrono::steady_clock;
 
-struct Order {
-    timestamp time;
-    std::uint64_t id;
-    char symbol[8];
-    double price;
-    std::uint32_t qty;
-};
-struct Ack {
-    timestamp time;
-    std::uint64_t id;
-};
-BOOST_DESCRIBE_STRUCT(Order, (), (time, id, symbol, price, qty))
-BOOST_DESCRIBE_STRUCT(Ack, (), (time, id))
-
-using message = std::variant<Order, Ack>;
 using safe_engine = durable::engine<Order, Ack>;
 
 // Where the matches go, so that every measure has the same rule.
@@ -46,21 +31,19 @@ struct alerts {
 };
 
 auto detector_for(alerts& out, std::chrono::nanoseconds patience) {
-    return engine{rule("unacked", sequence(event<Order, "order">, not_within(patience, event<Ack, "ack">)))
-                      .per(field<&Order::id, &Ack::id>)
-                      .then([&out](const auto& m) {
-                          ++out.count;
-                          if (out.outlet) (*out.outlet)(m);
-                          if (out.writer) out.writer->write(m);
-                      })};
+    return engine{unacked(patience).then([&out](const auto& m) {
+        ++out.count;
+        if (out.outlet) (*out.outlet)(m);
+        if (out.writer) out.writer->write(m);
+    })};
 }
 
 Order order_of(timestamp time, std::uint64_t id) { return {time, id, "ACME", 101.25, 100}; }
 
 // One order in a hundred has no ack.
-std::vector<message> flow_of(std::size_t size) {
+std::vector<Event> flow_of(std::size_t size) {
     std::mt19937_64 random{1};
-    std::vector<message> flow;
+    std::vector<Event> flow;
     timestamp now{1s};
     for (std::uint64_t id = 100; flow.size() < size; ++id) {
         flow.emplace_back(order_of(now += 1us, id));
@@ -82,7 +65,7 @@ struct commits {
     bool has_output = false;
 };
 
-std::uint64_t run_durably(const std::vector<message>& flow, commits how, duel::stopwatch& watch, std::uint64_t& bytes) {
+std::uint64_t run_durably(const std::vector<Event>& flow, commits how, duel::stopwatch& watch, std::uint64_t& bytes) {
     const scratch_folder scratch;
     durable::folder_options options;
     if (how.group != 0) options.commit_every.reset();
@@ -96,7 +79,7 @@ std::uint64_t run_durably(const std::vector<message>& flow, commits how, duel::s
     watch.time([&] {
         std::uint64_t place = 0;
         std::size_t left = how.group;
-        for (const message& each : flow) {
+        for (const Event& each : flow) {
             safe.push(each, durable::resume_at{++place});
             if (--left == 0) safe.commit(), left = how.group;
         }
@@ -110,7 +93,7 @@ std::uint64_t run_durably(const std::vector<message>& flow, commits how, duel::s
 }
 
 // It encodes nothing: the journal's bytes are ready, and go out 64 KiB at a time.
-std::uint64_t run_plainly(const std::vector<message>& flow, commits how, duel::stopwatch& watch, std::uint64_t bytes) {
+std::uint64_t run_plainly(const std::vector<Event>& flow, commits how, duel::stopwatch& watch, std::uint64_t bytes) {
     const scratch_folder scratch;
     record::sink journal{scratch.path / "journal"};
     record::sink lines{scratch.path / "alerts.jsonl"};
@@ -143,7 +126,7 @@ std::uint64_t run_plainly(const std::vector<message>& flow, commits how, duel::s
 }
 
 void race(std::string_view name, std::size_t events, commits how) {
-    const std::vector<message> flow = flow_of(events);
+    const std::vector<Event> flow = flow_of(events);
     duel::stopwatch plain{flow.size()};
     duel::stopwatch safe{flow.size()};
     for (int pass = 0; pass < duel::passes; ++pass) {

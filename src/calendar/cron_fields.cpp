@@ -1,10 +1,9 @@
 #include "cron_fields.hpp"
 
-#include <algorithm>
 #include <array>
-#include <charconv>
 #include <string>
 #include <utility>
+#include <vigil/core/parse_number.hpp>
 
 #include "wording.hpp"
 
@@ -128,13 +127,12 @@ private:
         for (std::size_t place = 0; 3 * place < kind.words.size(); ++place) {
             if (text == kind.words.substr(3 * place, 3)) return kind.least + static_cast<unsigned>(place);
         }
-        unsigned number = 0;
-        const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-        if (error != std::errc{} || end != text.data() + text.size() || number < kind.least || number > kind.most) {
+        const auto number = vigil::detail::parse_number<unsigned>(text);
+        if (!number || *number < kind.least || *number > kind.most) {
             fail(std::string{"expected the "} + kind.name + ", from " + std::to_string(kind.least) + " to " +
                  std::to_string(kind.most) + ", found " + quoted_text(text));
         }
-        return number;
+        return *number;
     }
 
     [[noreturn]] void fail(const std::string& problem) const {

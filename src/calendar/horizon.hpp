@@ -3,7 +3,6 @@
 #pragma once
 
 #include <chrono>
-#include <stdexcept>
 #include <string>
 #include <vigil/calendar/recipe.hpp>
 #include <vigil/core/time.hpp>

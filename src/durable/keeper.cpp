@@ -123,28 +123,18 @@ void keeper::schedule_commit() {
 void keeper::finish_call() {
     left_at_ = front_->now;
     is_in_call_ = false;
-    if (state_->held_count != 0 || state_->held_other) [[unlikely]]
-        raise_held();
+    if (state_->faults.needs_raising()) [[unlikely]]
+        state_->faults.raise_any();
 }
 
 void keeper::hold_exception() {
-    constexpr std::size_t most_kept = 100;
     try {
         throw;
     } catch (const error& thrown) {
-        state_->held_count += 1 + thrown.others().size();
-        if (state_->held_errors.size() < most_kept) state_->held_errors.push_back(thrown);
+        state_->faults.add(error{thrown});
     } catch (...) {
-        if (!state_->held_other) state_->held_other = std::current_exception();
+        state_->faults.hold_current_exception();
     }
-}
-
-void keeper::raise_held() {
-    if (state_->held_other) std::rethrow_exception(std::exchange(state_->held_other, {}));
-    const std::size_t count = std::exchange(state_->held_count, 0);
-    const std::vector<error> held = std::exchange(state_->held_errors, {});
-    if (held.size() == 1) throw error{held.front()};
-    throw error{held.front(), {held.begin() + 1, held.end()}, count};
 }
 
 // An input that cannot be journalled, or a range that throws, harms nothing unless it leaves the source's place

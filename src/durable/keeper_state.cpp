@@ -1,20 +1,11 @@
 #include "keeper_state.hpp"
 
-#include <algorithm>
-#include <random>
 #include <utility>
 
 #include "../record/journal/framing.hpp"
+#include "random_id.hpp"
 
 namespace vigil::durable::detail {
-namespace {
-
-std::uint64_t new_segment_id() {
-    std::random_device entropy;
-    return std::uniform_int_distribution<std::uint64_t>{1}(entropy);
-}
-
-}  // namespace
 
 class keeper::state::journal_file final : public record::sink::device {
 public:
@@ -94,10 +85,8 @@ void keeper::state::seal_and_sync(std::uint64_t next) {
 
 // The new segment is there before the old one names it, so that its absence is always an error.
 void keeper::state::turn_segment(bool follows_change) {
-    const segment_head next{.generation = head_.generation + 1,
-                            .id = new_segment_id(),
-                            .start = front_.now(),
-                            .follows_change = follows_change};
+    const segment_head next{
+        .generation = head_.generation + 1, .id = random_id(), .start = front_.now(), .follows_change = follows_change};
     const std::uint64_t entries = front_.journal_ ? front_.journal_->position() : 0;
     const std::string opening = opening_of_segment(next, entries, front_.taken_, matches.checkpoint_at(front_.now()));
     shelf_.files.replace(shelf_.segment_path(next.generation), opening);

@@ -5,11 +5,8 @@
 
 #include <chrono>
 #include <cstdint>
-#include <exception>
-#include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "forked_job.hpp"
 #include "replay.hpp"
@@ -32,10 +29,7 @@ public:
     bool pushed_by_hand = false;
     bool write_failed = false;
     std::optional<error> stopped_by;
-
-    std::vector<error> held_errors;
-    std::size_t held_count = 0;
-    std::exception_ptr held_other;  // as a handler of the host's may throw
+    core::fault_log faults;  // that the engine has thrown in this call
 
     // The engine has been flushed for all of these.
     void recover();

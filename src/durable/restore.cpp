@@ -10,7 +10,6 @@
 #include <cstdio>
 #include <map>
 #include <set>
-#include <stdexcept>
 
 #include "snapshot_layout.hpp"
 
@@ -62,14 +61,15 @@ private:
 
 class snapshot_reader final : public archive {
 public:
-    snapshot_reader(const snapshot& saved, const restore_options& options, bool restoring)
-        : snapshot_reader(contents_of(saved), options, restoring) {}
+    snapshot_reader(const snapshot_contents& saved, const restore_options& options, bool restoring)
+        : archive(restoring), stored(index_of(saved, options)), options_(options) {
+        for (const auto& type : saved.event_types) types_.push_back({type});
+    }
 
     // A holder may make its parts anew, so those that are to be left alone are restored from this.
-    void keep_from(const snapshot& as_it_was) {
-        snapshot_contents contents = contents_of(as_it_was);
-        stored_before_ = index_of(contents, {});
-        for (auto& type : contents.event_types) types_before_.push_back({std::move(type)});
+    void keep_from(const snapshot_contents& as_it_was) {
+        stored_before_ = index_of(as_it_was, {});
+        for (const auto& type : as_it_was.event_types) types_before_.push_back({type});
     }
 
     void finish() {
@@ -99,8 +99,7 @@ public:
             const std::string problem = fmt::format("has changed: {}", misfit.what());
             if (!concerns(options_.start_empty, name)) return objected.add(name, problem);
             emptied.emplace(name, problem);
-            // The host's value has no empty state, and may have been half overwritten.
-            shape == named_value_shape ? read_as_it_was(name, body) : read({}, body);
+            has_empty_state_ ? read({}, body) : read_as_it_was(name, body);  // it may be half overwritten
         }
     }
 
@@ -117,11 +116,6 @@ public:
     [[noreturn]] void cannot_save(const std::string& why) override { throw record::detail::bad_entry{why}; }
 
 private:
-    snapshot_reader(snapshot_contents contents, const restore_options& options, bool restoring)
-        : archive(restoring), stored(index_of(contents, options)), options_(options) {
-        for (auto& type : contents.event_types) types_.push_back({std::move(type)});
-    }
-
     bool is_within(const std::string& holder, const std::string& name) const {
         return !holder_.empty() && name.starts_with(holder + '/');
     }
@@ -162,12 +156,13 @@ private:
         const std::size_t rows = has_lists_ ? fixed<std::uint64_t>() : 0;
         const std::size_t size = has_lists_ ? fixed<std::uint64_t>() : 0;
         require(size <= left(), "more bytes");
-        return {std::exchange(rows_, 0), rows, std::exchange(end_, at_ + size), false};
+        return {
+            .outer_rows = std::exchange(rows_, 0), .outer_end = std::exchange(end_, at_ + size), .stated_rows = rows};
     }
 
-    void end_list(const open_list& outer) override {
-        require(std::exchange(rows_, outer.rows) == outer.start, "as many rows as the list states");
-        end_ = outer.end;
+    void end_list(const open_list& list) override {
+        require(std::exchange(rows_, list.outer_rows) == list.stated_rows, "as many rows as the list states");
+        end_ = list.outer_end;
     }
 
     [[noreturn]] void refuse(std::string_view expected) override {
@@ -209,13 +204,15 @@ restore_report report_of(const snapshot_reader& done, const snapshot& saved, con
 }  // namespace
 
 restore_report restore_with(const persister& persist, const snapshot& saved, const restore_options& options) {
-    snapshot_reader trial{saved, options, false};
+    const snapshot_contents contents = contents_of(saved);
+    snapshot_reader trial{contents, options, false};
     persist(trial);
     trial.objected.raise_any(saved);
 
-    const snapshot as_it_was = save_with(persist);
+    const snapshot copy = save_with(persist);
+    const snapshot_contents as_it_was = contents_of(copy);
     try {
-        snapshot_reader reader{saved, options, true};
+        snapshot_reader reader{contents, options, true};
         reader.keep_from(as_it_was);
         persist(reader);
         reader.objected.raise_any(saved);

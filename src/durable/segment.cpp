@@ -1,7 +1,6 @@
 #include "segment.hpp"
 
 #include <optional>
-#include <utility>
 
 #include "../record/journal/framing.hpp"
 #include "bookkeeping.hpp"

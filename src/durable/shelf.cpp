@@ -23,7 +23,7 @@ std::filesystem::path shelf::segment_path(std::uint64_t generation) const {
 }
 
 // A file of any other name is the host's, and is never touched.
-shelf::stock shelf::take_stock() const {
+stock shelf::take_stock() const {
     stock held;
     for (const std::string& listed : files.list(folder_)) {
         std::string_view name = listed;
@@ -63,7 +63,7 @@ std::optional<heritage> shelf::survey(const notifier& notify) const {
         const std::filesystem::path path = snapshot_path(*each);
         try {
             return heritage{snapshot::from_bytes(files.read(path, 0, file_system::all), path.string()),
-                            segments_from(*each, held)};
+                            segments_from(*each, held), held};
         } catch (const snapshot_error& problem) {
             if (problem.kind() == refusal::newer) throw;
             notify(fmt::format("{}; looking for an earlier one", problem.what()));
@@ -111,7 +111,7 @@ std::vector<segment> shelf::segments_before(const segment_head& later) const {
 
 // After a failed sync, the system may hold bytes in memory that it will never write. So they are written anew.
 void shelf::repair(const heritage& found) const {
-    const stock held = take_stock();
+    const stock& held = found.held;
     for (const std::filesystem::path& each : held.partial) files.remove(each);
 
     const segment& last = found.segments.back();

@@ -13,10 +13,18 @@
 
 namespace vigil::durable::detail {
 
+// The generations that a folder has files of.
+struct stock {
+    std::set<std::uint64_t> snapshots;
+    std::set<std::uint64_t> segments;
+    std::vector<std::filesystem::path> partial;
+};
+
 // What a recovery starts from.
 struct heritage {
     snapshot base;
     std::vector<segment> segments;  // from the base's on; the last is to be continued
+    stock held;
 };
 
 class shelf {
@@ -43,12 +51,6 @@ public:
     void prune(timestamp now, std::chrono::nanoseconds reach) const;
 
 private:
-    struct stock {
-        std::set<std::uint64_t> snapshots;
-        std::set<std::uint64_t> segments;
-        std::vector<std::filesystem::path> partial;
-    };
-
     [[nodiscard]] stock take_stock() const;
     [[nodiscard]] segment read(std::uint64_t generation, const stock& held) const;
     [[nodiscard]] std::vector<segment> segments_from(std::uint64_t generation, const stock& held) const;

@@ -12,8 +12,6 @@
 #include <queue>
 #include <set>
 #include <span>
-#include <stdexcept>
-#include <tuple>
 
 #include "snapshot_layout.hpp"
 
@@ -158,18 +156,19 @@ private:
 
     open_list begin_list(bool is_same_in_shares) override {
         const bool is_outermost = depth_++ == 0;
-        const open_list outer{std::exchange(rows_, 0), offset(), nullptr,
-                              std::exchange(ranks_rows_, gathered_ != nullptr && is_outermost)};
+        const open_list opened{.outer_rows = std::exchange(rows_, 0),
+                               .offset = offset(),
+                               .outer_ranks_rows = std::exchange(ranks_rows_, gathered_ != nullptr && is_outermost)};
         if (ranks_rows_) gathered_->back().lists.push_back({is_same_in_shares, {}});
         fixed(std::uint64_t{});
         fixed(std::uint64_t{});
-        return outer;
+        return opened;
     }
 
-    void end_list(const open_list& outer) override {
-        core::store_little(begin_ + outer.start, std::exchange(rows_, outer.rows));
-        state_size_at(outer.start + sizeof rows_);
-        ranks_rows_ = outer.ranks_rows;
+    void end_list(const open_list& list) override {
+        core::store_little(begin_ + list.offset, std::exchange(rows_, list.outer_rows));
+        state_size_at(list.offset + sizeof rows_);
+        ranks_rows_ = list.outer_ranks_rows;
         --depth_;
     }
 

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
-#include <cmath>
 #include <limits>
+#include <vigil/core/parse_number.hpp>
 
 namespace vigil::history::detail {
 namespace {
@@ -163,10 +162,7 @@ std::optional<std::uint64_t> ordinal_spelled(const pubsub::field_info& field, st
     for (const auto& [name, number] : field.enumerators) {
         if (name == text) return pubsub::ordinal_of(number);
     }
-    std::uint64_t large = 0;
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), large);
-    const bool is_number = problem == std::errc{} && end == text.data() + text.size();
-    return field.kind == field_kind::natural && is_number ? std::optional{large} : std::nullopt;
+    return field.kind == field_kind::natural ? vigil::detail::parse_number<std::uint64_t>(text) : std::nullopt;
 }
 
 std::optional<std::uint64_t> ordinal_in(const pubsub::field_info& field, const sql_value& value) {

@@ -97,10 +97,8 @@ struct entry {
 
 // For the records of the protocol itself.
 std::string encoded(const auto& value) {
-    record::detail::byte_counter counter;
-    record::detail::encode(counter, value);
-    std::string bytes(counter.size, '\0');
-    record::detail::byte_writer out{bytes.data()};
+    std::string bytes;
+    record::detail::byte_appender out{bytes};
     record::detail::encode(out, value);
     return bytes;
 }

@@ -30,7 +30,7 @@ std::vector<partition_status> cluster::status() const {
         if (stored) made.renewed = timestamp{std::chrono::nanoseconds{natsMsg_GetTime(stored.get())}};
         made.lag = last - reached.read;
         made.unsaved = last - std::min(last, record.saved.book.read);
-        if (reached.time != detail::core::dawn) made.time = reached.time;
+        made.time = detail::core::if_started(reached.time);
         if (reached.waiting_for != 0) made.waiting_for = reached.waiting_for;
         made.is_idle = made.lag == 0 && reached.is_settled;
     }

@@ -3,21 +3,21 @@
 
 #include <nats/nats.h>
 
-#include <charconv>
 #include <chrono>
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+#include <vigil/core/parse_number.hpp>
 #include <vigil/nats/options.hpp>
 
 namespace vigil::nats::detail {
 
 using std::chrono::milliseconds;
 using std::chrono::steady_clock;
+using vigil::detail::parse_number;
 
 // Limits are compared with this, since one such as milliseconds::max() cannot be added to a time.
 inline milliseconds since(steady_clock::time_point began) {
@@ -35,14 +35,6 @@ using header_list = std::vector<std::pair<const char*, std::string>>;
 
 // Throws std::bad_alloc or cluster_error, for calls that fail only if something is badly wrong.
 void insist(natsStatus status, std::string_view doing);
-
-// For the numbers in subjects and headers.
-template <class Number = std::uint64_t>
-std::optional<Number> number_in(std::string_view text) {
-    Number value{};
-    const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return problem == std::errc{} && end == text.data() + text.size() ? std::optional{value} : std::nullopt;
-}
 
 class message {
 public:

@@ -1,13 +1,6 @@
 #include "fenced_subject.hpp"
 
-#include <random>
-
 namespace vigil::nats::detail {
-
-std::uint64_t random_id() {
-    std::random_device source;
-    return std::uniform_int_distribution<std::uint64_t>{1}(source);
-}
 
 message fenced_subject::read(const jetstream& server) {
     message found = server.last(where_);

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "../durable/random_id.hpp"
 #include "jetstream.hpp"
 
 namespace vigil::nats::detail {
@@ -14,8 +15,6 @@ namespace vigil::nats::detail {
 struct fenced_off : std::runtime_error {
     fenced_off() : std::runtime_error("the server refused a write, since another worker has taken over") {}
 };
-
-std::uint64_t random_id();
 
 // Whether other subjects of the stream are written meanwhile.
 enum class company : std::uint8_t { alone, shared };
@@ -34,7 +33,7 @@ private:
     address where_;
     company others_;
     std::uint64_t last_ = 0;
-    std::string writer_ = fmt::format("{:x}.", random_id());
+    std::string writer_ = fmt::format("{:x}.", durable::detail::random_id());
     std::uint64_t writes_ = 0;
 };
 

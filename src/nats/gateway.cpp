@@ -20,7 +20,7 @@ constexpr std::uint64_t numbered_by_client = std::uint64_t{1} << (position_bits 
 std::uint64_t first_position(const stored_message& given) {
     const std::string_view stated = given.contents.header("Vigil-Number");
     if (stated.empty()) return given.sequence << index_bits;
-    const std::uint64_t number = number_in(stated).value_or(numbered_by_client);
+    const std::uint64_t number = parse_number<std::uint64_t>(stated).value_or(numbered_by_client);
     if (number >= numbered_by_client >> index_bits)
         throw std::invalid_argument{"Vigil-Number is not a whole number below 2^35"};
     return numbered_by_client | number << index_bits;
@@ -156,7 +156,8 @@ void gateway::take(const stored_message& given) {
     guarded(std::nullopt, [&] {
         const std::string_view tail = given.contents.subject().substr(here_.naming.json({}).subject.size());
         const bool is_timeless = tail == "now";
-        const std::uint32_t publisher = is_timeless ? timeless_publisher : number_in<std::uint32_t>(tail).value_or(0);
+        const std::uint32_t publisher =
+            is_timeless ? timeless_publisher : parse_number<std::uint32_t>(tail).value_or(0);
         if (!is_timeless) require_publisher(publisher);
         const std::uint64_t first = is_timeless ? given.sequence << index_bits : first_position(given);
 

@@ -149,7 +149,7 @@ std::vector<std::uint64_t> jetstream::store(std::span<const outgoing> messages) 
                 attempt.failed(given.problem);
                 break;
             }
-            const auto i = number_in<std::size_t>(reply.subject().substr(prefix.size())).value();
+            const auto i = parse_number<std::size_t>(reply.subject().substr(prefix.size())).value();
             if (std::exchange(sequences.at(i), given.sequence) != 0) continue;
             --left;
             attempt.made_progress();

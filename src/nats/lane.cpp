@@ -1,7 +1,6 @@
 #include "lane.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <vigil/durable/archive.hpp>
 #include <vigil/engine/engine_state.hpp>
 
@@ -145,7 +144,7 @@ VIGIL_INLINE void lane::move_to(place at) {
     in_hand_.time = at.time;
     in_hand_.serial = at.serial;
     core_.now = at.time;
-    event_number = std::bit_cast<std::uint64_t>(at.time) ^ std::uint64_t{1} << 63U;
+    event_number = core::seniority_at(at.time).event;
 }
 
 void lane::settle() {

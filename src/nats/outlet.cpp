@@ -16,11 +16,11 @@ void outlet::open() {
     if (std::exchange(is_open_, true)) return;
     const message last = subject_.read(server_);
     if (!last) return;
-    if (number_in(last.header("Vigil-Epoch")).value_or(0) > epoch_) throw fenced_off{};
+    if (parse_number<std::uint64_t>(last.header("Vigil-Epoch")).value_or(0) > epoch_) throw fenced_off{};
     std::string_view stated = last.header("Vigil-Counts");
     for (std::uint64_t& count : counts_) {
         const std::string_view word = stated.substr(0, stated.find(' '));
-        count = number_in(word).value_or(0);
+        count = parse_number<std::uint64_t>(word).value_or(0);
         stated.remove_prefix(std::min(stated.size(), word.size() + 1));
     }
 }

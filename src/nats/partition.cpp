@@ -52,9 +52,10 @@ message partition::input_at(std::uint64_t sequence) const {
 }
 
 void partition::persist(durable::detail::archive& archive) {
-    archive.keeps_ranks = true;
-    archive.part("(input)", "the batches that wait", [&] { archive.common(waiting_.queues); });
-    for (lane& each : lanes_) each.persist(archive);
+    archive.lone_share([&] {
+        archive.part("(input)", "the batches that wait", [&] { archive.common(waiting_.queues); });
+        for (lane& each : lanes_) each.persist(archive);
+    });
 }
 
 void partition::restore(const checkpoint& saved) {

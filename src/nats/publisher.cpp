@@ -177,8 +177,6 @@ std::uint64_t publisher::position() const {
     return sender_->events.position;
 }
 
-std::optional<timestamp> publisher::now() const {
-    return sender_->events.now != detail::core::dawn ? std::optional{sender_->events.now} : std::nullopt;
-}
+std::optional<timestamp> publisher::now() const { return detail::core::if_started(sender_->events.now); }
 
 }  // namespace vigil::nats

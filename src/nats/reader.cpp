@@ -33,7 +33,7 @@ struct reader::state {
     // A restarted server can store a write again. Its id ends in the sequence that it followed, which otherwise rises.
     bool is_repeat(const detail::message& given) {
         const std::string_view id = given.header("Nats-Msg-Id");
-        const std::uint64_t followed = detail::number_in(id.substr(id.rfind('@') + 1)).value_or(0);
+        const std::uint64_t followed = detail::parse_number<std::uint64_t>(id.substr(id.rfind('@') + 1)).value_or(0);
         std::uint64_t& latest = latest_followed[std::string{given.subject()}];
         if (followed != 0 && followed <= latest) return true;
         latest = std::max(latest, followed);

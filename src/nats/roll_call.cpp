@@ -8,7 +8,7 @@ namespace vigil::nats::detail {
 
 roll_call::roll_call(const crew& team)
     : team_(team),
-      own_{random_id(), core::to_timestamp(std::chrono::system_clock::now()), team.options.lease},
+      own_{durable::detail::random_id(), core::to_timestamp(std::chrono::system_clock::now()), team.options.lease},
       heard_(team.here.link.subscribe(team.here.naming.heartbeats())),
       thread_([this](const std::stop_token& stop) { core::quietly([&] { run(stop); }); }) {}  // the owners report it
 

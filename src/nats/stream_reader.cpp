@@ -52,7 +52,7 @@ bool stream_reader::is_next(const message& given) {
     jsMsgMetaData* found = nullptr;
     if (natsMsg_GetReply(given.get()) == nullptr || natsMsg_GetMetaData(&found, given.get()) != NATS_OK) {
         awaited_ -=
-            std::min(awaited_, number_in<std::size_t>(given.header("Nats-Pending-Messages")).value_or(awaited_));
+            std::min(awaited_, parse_number<std::size_t>(given.header("Nats-Pending-Messages")).value_or(awaited_));
         return false;
     }
     const owned<jsMsgMetaData, jsMsgMetaData_Destroy> about{found};

@@ -34,7 +34,8 @@ std::size_t leader_of(const char* stream, const nats::cluster& spread) {
         jsStreamInfo* found = nullptr;
         js_GetStreamInfo(&found, spread.shared()->link.context(), stream, nullptr, nullptr);
         const nats::detail::owned<jsStreamInfo, jsStreamInfo_Destroy> info{found};
-        if (info && info->Cluster->Leader != nullptr) leader = nats::detail::number_in(info->Cluster->Leader);
+        if (info && info->Cluster->Leader != nullptr)
+            leader = nats::detail::parse_number<std::uint64_t>(info->Cluster->Leader);
         return leader.has_value();
     }));
     return *leader;

@@ -1,7 +1,6 @@
 // All that is said of a kind of agent besides its machine is a tuple of options, each found by the tag that it has.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <vigil/core/timetable.hpp>
 #include <vigil/rule/actions.hpp>

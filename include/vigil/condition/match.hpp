@@ -97,6 +97,20 @@ struct owned_slot {
     std::span<const Event> events() const { return run; }
 };
 
+// The host of a match that was made earlier. The views have moved on, so it has none.
+template <class Key, class Text>
+struct past_host {
+    timestamp at;
+    Key owner;
+    Text rule;
+    Text running_in;
+
+    timestamp now() const { return at; }
+    const Key& key() const { return owner; }
+    std::string_view rule_name() const { return rule; }
+    std::string_view instance() const { return running_in; }
+};
+
 // A copy of a match that may outlive the callback and the engine. It has the events, but not the views.
 template <class Bindings, class Key>
 class owned_match;
@@ -106,17 +120,7 @@ class owned_match<types<Bindings...>, Key>
     : public match_reader<owned_match<types<Bindings...>, Key>, layer<types<Bindings...>>> {
 struct slots : named_slot<typename Bindings::name, owned_slot<typename Bindings::name::event>>... {};
 
-    struct facts {
-        timestamp at;
-        Key owner;
-        std::string rule;
-        std::string running_in;
-
-        timestamp now() const { return at; }
-        const Key& key() const { return owner; }
-        std::string_view rule_name() const { return rule; }
-        std::string_view instance() const { return running_in; }
-    };
+    using facts = past_host<Key, std::string>;
 
 public:
     template <class Match>

@@ -12,14 +12,14 @@
 namespace vigil::detail {
 
 template <class T>
-struct any_base_or_union_of {
+struct base_or_union_of {
     template <class Part>
-        requires std::is_base_of_v<Part, T> || std::is_union_v<Part>
-    operator Part() const;
+    static constexpr bool passes = std::is_base_of_v<Part, T> || std::is_union_v<Part>;
 };
 
 template <class T>
-concept plain_wrapper = wrapper<T> && std::is_move_assignable_v<T> && !requires { T{any_base_or_union_of<T>{}}; };
+concept plain_wrapper =
+    wrapper<T> && std::is_move_assignable_v<T> && !requires { T{member_probe<base_or_union_of<T>>{}}; };
 
 // A Hana struct may have functions in place of members.
 template <class Accessor>

@@ -21,7 +21,7 @@ public:
     }
 
     [[gnu::cold]] void add(error&& problem) {
-        ++count_;
+        count_ += 1 + problem.others().size();
         if (handler_ || errors_.size() < most_in_one_exception) errors_.push_back(std::move(problem));
     }
 
@@ -30,6 +30,11 @@ public:
         const char* const culprit = kind == error_kind::callback_threw ? "a callback" : "a condition or field";
         add(kind, rule, fmt::format("{}{} threw: {}", where, culprit, current_exception_text()),
             std::current_exception());
+    }
+
+    // For an exception that is not an `error`, as a handler may throw. The first is raised ahead of the errors.
+    void hold_current_exception() {
+        if (!handler_threw_) handler_threw_ = std::current_exception();
     }
 
     void discard() {
@@ -41,10 +46,8 @@ public:
     [[gnu::noinline]] void hand_over() {
         if (!handler_ || count_ == 0) return;
         count_ = 0;
-        for (const error& problem : std::exchange(errors_, {})) {
-            attempt_to([&] { handler_(problem); },
-                       [&] { handler_threw_ = handler_threw_ ? handler_threw_ : std::current_exception(); });
-        }
+        for (const error& problem : std::exchange(errors_, {}))
+            attempt_to([&] { handler_(problem); }, [&] { hold_current_exception(); });
     }
 
     [[gnu::noinline]] void raise_any() {
@@ -52,7 +55,7 @@ public:
         if (count_ == 0) return;
         std::vector<error> errors = std::exchange(errors_, {});
         const std::size_t count = std::exchange(count_, 0);
-        if (count == 1) raise(errors.front());
+        if (errors.size() == 1) raise(errors.front());
         raise(error{errors.front(), {errors.begin() + 1, errors.end()}, count});
     }
 

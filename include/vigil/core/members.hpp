@@ -12,6 +12,7 @@
 #include <tuple>
 #include <type_traits>
 #include <vector>
+#include <vigil/core/member_probe.hpp>
 #include <vigil/core/reflect.hpp>
 #include <vigil/core/text.hpp>
 
@@ -27,16 +28,10 @@ inline constexpr bool is_list<std::vector<T>> = true;
 template <class T, std::size_t Size>
 inline constexpr bool is_list<std::array<T, Size>> = !fixed_chars<std::array<T, Size>>;
 
-// Initialises a member of any type, even one that has no default constructor.
-struct any_member {
-    template <class Member>
-    operator Member() const;
-};
-
 // A strong type, such as struct Price { std::int64_t ticks; }. It stands for its one member.
 template <class T>
 concept wrapper = std::is_class_v<T> && std::is_aggregate_v<T> && !reflected<T> && !fixed_chars<T> && !is_list<T> &&
-                  requires { T{{}}; } && !requires { T{{}, {}}; } && !requires { T{{}, any_member{}}; };
+                  requires { T{{}}; } && !requires { T{{}, {}}; } && !requires { T{{}, member_probe<>{}}; };
 
 // Only public members are reflected, so these would be lost in silence.
 template <class T>

@@ -10,6 +10,7 @@
 #include <tuple>
 #include <type_traits>
 #include <vector>
+#include <vigil/core/member_probe.hpp>
 
 namespace vigil::detail {
 
@@ -20,24 +21,18 @@ inline constexpr bool is_mere_memory<std::vector<T>> = is_mere_memory<T>;
 template <class... Ts>
 inline constexpr bool is_mere_memory<std::tuple<Ts...>> = (is_mere_memory<Ts> && ...);
 
-// Can initialise only such a member. It cannot be copied, or a std::any would take it.
-template <std::size_t>
-struct memory_member {
-    memory_member() = default;
-    memory_member(const memory_member&) = delete;
-
+struct mere_memory {
     template <class T>
-        requires is_mere_memory<T>
-    operator T() const;
+    static constexpr bool passes = is_mere_memory<T>;
 };
 
 // Whether these initialise all of an aggregate, or some more of them would.
 template <class T, std::size_t... Is>
 constexpr bool has_only_memory_members() {
     constexpr std::size_t most_members = 64;
-    if constexpr (!requires { T{memory_member<Is>{}...}; } || sizeof...(Is) > most_members) {
+    if constexpr (!requires { T{member_probe<mere_memory, Is>{}...}; } || sizeof...(Is) > most_members) {
         return false;
-    } else if constexpr (requires { T{memory_member<Is>{}..., {}}; }) {
+    } else if constexpr (requires { T{member_probe<mere_memory, Is>{}..., {}}; }) {
         return has_only_memory_members<T, Is..., 0>();
     } else {
         return true;

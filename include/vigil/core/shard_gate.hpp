@@ -91,12 +91,7 @@ struct rank_mark<true> {
     void attend(sweep pass, shard_gate* shard) const { shard->attending = {pass, view, since}; }
     rank_mark in_view(std::uint32_t index) const { return {since, index}; }
     seniority rank() const { return since; }
-
-    // As a rule the order of the saved rows says it all, and a restored rule goes on as if it had heard one event.
-    void persist(auto& archive) {
-        if (archive.keeps_ranks) return archive(since.event, since.serial);
-        if (archive.restoring()) since = {1, archive.row_number()};
-    }
+    void persist(auto& archive) { archive.rank(since); }
 };
 
 }  // namespace vigil::detail

@@ -62,6 +62,7 @@ constexpr auto to_timestamp(const Other&) {
 }
 
 constexpr std::optional<timestamp> if_ever(timestamp due) { return due != never ? std::optional{due} : std::nullopt; }
+constexpr std::optional<timestamp> if_started(timestamp now) { return now != dawn ? std::optional{now} : std::nullopt; }
 
 // By value: std::min's references would send both through memory.
 constexpr timestamp sooner(timestamp a, timestamp b) { return b < a ? b : a; }

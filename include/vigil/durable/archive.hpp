@@ -11,20 +11,18 @@
 #include <vigil/core/event_time.hpp>
 #include <vigil/core/key_table.hpp>
 #include <vigil/core/shard_gate.hpp>
+#include <vigil/durable/by_name.hpp>
 #include <vigil/durable/shape.hpp>
 #include <vigil/durable/structures.hpp>
 #include <vigil/record/journal/convert.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
 #include <string>
-#include <string_view>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -32,12 +30,25 @@ namespace vigil::durable::detail {
 
 class archive : public core::value_archive {
 public:
-    bool keeps_ranks = false;  // for shares that are saved apart, whose rows' order cannot stand for their ranks
-
     void operator()(auto&... values) { (core::persist_value(*this, values), ...); }
 
     virtual void part(const std::string& name, const std::string& shape, const std::function<void()>& body) = 0;
     virtual void shares(std::size_t count, const std::function<void(std::size_t share)>& each) = 0;
+
+    // A part that has no empty state: where another would start empty, it stays as it was.
+    void value_part(const std::string& name, const std::string& shape, const std::function<void()>& body) {
+        with(has_empty_state_, false, [&] { part(name, shape, body); });
+    }
+
+    // One share that is saved without the others, so that the order of its rows cannot stand for their ranks.
+    void lone_share(const auto& body) { with(is_lone_share_, true, body); }
+
+    // A row's rank. As a rule its place in its list says it all, and a restored rule goes on as if it had heard one
+    // event.
+    void rank(core::seniority& since) {
+        if (is_lone_share_) return (*this)(since.event, since.serial);
+        if (restoring()) since = {1, rows_ + 1};
+    }
 
     // The parts in `body` are called holder/name, and what the host says of the holder goes for them too.
     void inside(const std::string& holder, const auto& body) { with(holder_, full_name(holder), body); }
@@ -68,13 +79,13 @@ public:
     // `save()` calls row() for each. `restore()` is called for each, and takes all of it or calls skip_rest().
     // A list that is the same in every share is saved once.
     void list(bool is_same_in_shares, const auto& save, const auto& restore) {
-        const open_list outer = begin_list(is_same_in_shares);
+        const open_list opened = begin_list(is_same_in_shares);
         if (restoring()) {
             for (; at_ != end_; ++rows_) enclosed(restore);
         } else {
             save();
         }
-        end_list(outer);
+        end_list(opened);
     }
 
     void row(core::seniority rank, const auto& body) {
@@ -107,9 +118,6 @@ public:
                 is_same_in_shares || share_.owns(owner.code) ? void(describe(add(owner))) : skip_rest();
             });
     }
-
-    // While a row is being restored, its place in its list, counted from 1.
-    std::uint64_t row_number() const { return rows_ + 1; }
 
     // How many rows the next list has, when restoring; otherwise none.
     std::size_t rows_ahead() const;
@@ -148,16 +156,8 @@ public:
         if constexpr (core::reflected<Event>) restoring() ? read_event(value) : write_event(value);
     }
 
-    // For the user's own values. The members of a described struct are matched by name: one that was not saved gets
-    // its default, and one that has gone is passed over.
-    template <class T>
-    void by_name(T& value) {
-        if constexpr (!requires { value.persist(*this); } && (std::is_empty_v<T> || core::described_struct<T>)) {
-            restoring() ? read_members(value) : write_members(value);
-        } else {
-            (*this)(value);
-        }
-    }
+    // For the user's own values, whose types may gain and lose members.
+    void by_name(auto& value) { persist_by_name(*this, value); }
 
     // A std::variant whose alternatives need a description, such as event().
     void one_of(auto& variant, const auto& describe) { persist_variant(*this, variant, describe); }
@@ -178,21 +178,24 @@ protected:
         bool unchanged = true;
     };
 
+    // What end_list needs of begin_list.
     struct open_list {
-        std::uint64_t rows;
-        std::size_t start;  // while restoring, the rows that it states
-        char* end;
-        bool ranks_rows;
+        std::uint64_t outer_rows = 0;
+        std::size_t offset = 0;         // while saving
+        char* outer_end = nullptr;      // while restoring
+        bool outer_ranks_rows = false;  // while saving
+        std::uint64_t stated_rows = 0;  // while restoring
     };
 
     using value_archive::value_archive;
 
     virtual open_list begin_list(bool is_same_in_shares) = 0;
-    virtual void end_list(const open_list& outer) = 0;
+    virtual void end_list(const open_list& list) = 0;
     virtual void note_row(core::seniority /*rank*/) {}
 
     std::string full_name(const std::string& part) const { return holder_.empty() ? part : holder_ + '/' + part; }
 
+    bool is_lone_share_ = false;
     std::string holder_;
     std::vector<std::function<void()>> last_actions_;
     bool has_lists_ = false;  // the part that is being restored was saved
@@ -200,6 +203,7 @@ protected:
     core::key_share share_;
     std::uint64_t rows_ = 0;   // so far, in the innermost list
     bool ranks_rows_ = false;  // that list is to be merged with those of other shares
+    bool has_empty_state_ = true;
 
 private:
     template <class T>
@@ -211,61 +215,6 @@ private:
 
     void fold(std::uint64_t& number, const std::function<void(std::uint64_t)>& take);
 
-    template <class T>
-    static void for_each_member([[maybe_unused]] T& value, [[maybe_unused]] const auto& visit) {
-        if constexpr (core::reflected<T>) core::for_each_address(value, visit);
-    }
-
-    void write_members(auto& value) {
-        std::size_t members = 0;
-        for_each_member(value, [&](const char*, auto*) { ++members; });
-        count(members);
-        for_each_member(value, [&](const char* name, auto* member) {
-            text(name);
-            enclosed([&] { core::modify_at(member, [&](auto& held) { by_name(held); }); });
-        });
-    }
-
-    template <class T>
-    void read_members(T& value) {
-        constexpr std::size_t members = [] {
-            if constexpr (core::reflected<T>) return std::tuple_size_v<decltype(core::members_of<T>())>;
-            return std::size_t{0};
-        }();
-        std::array<bool, members> was_saved{};
-        for (std::size_t left = count(0); left > 0; --left) {
-            const std::string_view saved = text({});
-            enclosed([&] {
-                std::size_t at = 0;
-                bool is_known = false;
-                for_each_member(value, [&](const char* name, auto* member) {
-                    if (saved == name) {
-                        core::modify_at(member, [&](auto& held) { by_name(held); });
-                        was_saved[at] = is_known = true;
-                    }
-                    ++at;
-                });
-                if (!is_known) skip_rest();
-            });
-        }
-        if (std::ranges::count(was_saved, false) != 0) reset_others(value, was_saved);
-    }
-
-    template <class T, std::size_t Members>
-    static void reset_others(T& value, const std::array<bool, Members>& was_saved) {
-        T fresh{};
-        std::array<void*, Members> defaults{};
-        std::size_t at = 0;
-        for_each_member(fresh, [&](const char*, auto* member) { defaults[at++] = member; });
-        at = 0;
-        for_each_member(value, [&]<class Member>(const char*, Member* member) {
-            auto* const initial = static_cast<Member*>(defaults[at]);
-            if (was_saved[at++]) return;
-            core::modify_at(
-                member, [&](auto& held) { core::modify_at(initial, [&](auto& given) { held = std::move(given); }); });
-        });
-    }
-
     template <class Event>
     [[gnu::noinline]] static record::detail::shape shape_of_event() {
         return std::move(record::detail::schema_of<Event>().front());
@@ -276,11 +225,10 @@ private:
         const auto known = std::ranges::find(types_, &core::type_token<Event>, &event_type::token);
         head(core::token::event, static_cast<std::uint64_t>(known - types_.begin()));
         if (known == types_.end()) types_.push_back({shape_of_event<Event>(), &core::type_token<Event>});
-        record::detail::byte_counter counter;
-        record::detail::encode(counter, value);
-        record::detail::byte_writer out{room_for(counter.size)};
+        const std::size_t size = record::detail::encoded_size(value);
+        record::detail::byte_writer out{room_for(size)};
         record::detail::encode(out, value);
-        at_ += counter.size;
+        at_ += size;
     }
 
     template <class Event>

@@ -104,9 +104,7 @@ public:
     [[nodiscard]] const recovery_report& recovery() const { return keeper_.recovery(); }
 
     [[nodiscard]] std::optional<timestamp> next_deadline() const { return subject_->next_deadline(); }
-    [[nodiscard]] std::optional<timestamp> now() const {
-        return keeper_.now() != vigil::detail::dawn ? std::optional{keeper_.now()} : std::nullopt;
-    }
+    [[nodiscard]] std::optional<timestamp> now() const { return vigil::detail::if_started(keeper_.now()); }
 
 private:
     template <class Event>

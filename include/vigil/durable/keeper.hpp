@@ -80,7 +80,6 @@ private:
     void schedule_commit();
     void finish_call();
     void hold_exception();
-    [[noreturn]] void raise_held();
     void on_request(std::string_view method, const auto& job);
 
     core::engine_core* front_;

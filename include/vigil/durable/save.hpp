@@ -7,7 +7,6 @@
 #include <functional>
 #include <map>
 #include <string>
-#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -41,15 +40,13 @@ using persister = std::function<void(archive&)>;
 [[nodiscard]] snapshot save_with(const persister& persist);
 restore_report restore_with(const persister& persist, const snapshot& saved, const restore_options& options);
 
-inline constexpr std::string_view named_value_shape = "a value of the host's";
-
 template <class Value>
 struct named_value {
     std::string name;
     Value& value;
 
     void persist(archive& parts) const {
-        parts.part(name, std::string{named_value_shape}, [&] { parts.common(core::to_save(value)); });
+        parts.value_part(name, "a value of the host's", [&] { parts.common(core::to_save(value)); });
     }
 };
 

@@ -113,7 +113,7 @@ public:
     }
 
     // Nothing until the first event or advance_to.
-    std::optional<timestamp> now() const { return core().now != dawn ? std::optional{core().now} : std::nullopt; }
+    std::optional<timestamp> now() const { return if_started(core().now); }
 
     std::size_t pending_attempts() const { return rules().pending(core().now); }
 

@@ -49,18 +49,7 @@ class report_desk {
         }
     };
     using row = typename roster<key, file>::row;
-
-    // The host of a match that was made earlier. The views have moved on, so it has none.
-    struct past {
-        const workspace& space;
-        const typename keying_of<Rule>::key& owner;
-        timestamp time;
-
-        timestamp now() const { return time; }
-        const auto& key() const { return owner; }
-        std::string_view rule_name() const { return space.name; }
-        std::string_view instance() const { return space.instance; }
-    };
+    using past = past_host<const key&, std::string_view>;
 
 public:
     using past_match = match<scope<layer<binds>, frame_chain<const frame<binds>>>, past>;
@@ -160,8 +149,8 @@ private:
         ++filed.made;
 
         const held_match& last = count == 1 ? filed.first : filed.last;
-        const past at_first{running_.space, owner, filed.first.time};
-        const past at_last{running_.space, owner, last.time};
+        const past at_first{filed.first.time, owner, running_.space.name, running_.space.instance};
+        const past at_last{last.time, owner, running_.space.name, running_.space.instance};
         const rule_host<Rule> now{running_, core, &owner, is_final ? view_sight::closed : view_sight::open};
         const report made{now, count, past_match{{{filed.first.bound}}, at_first}, past_match{{{last.bound}}, at_last},
                           is_final};

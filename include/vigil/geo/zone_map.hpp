@@ -1,7 +1,6 @@
 // Many zones, indexed so that finding those at a position costs about the same however many there are.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>

@@ -3,10 +3,8 @@
 
 #include <chrono>
 #include <cstddef>
-#include <cstring>
 #include <string>
 #include <type_traits>
-#include <utility>
 #include <vigil/history/archive.hpp>
 
 namespace vigil::history::detail {

@@ -73,8 +73,7 @@ public:
     void end_instances() { team().end_instances(); }
 
     std::optional<timestamp> now() const {
-        const timestamp time = (team().is_engaged() ? team().core_of_callback() : team().desk).now;
-        return time != detail::core::dawn ? std::optional{time} : std::nullopt;
+        return detail::core::if_started((team().is_engaged() ? team().core_of_callback() : team().desk).now);
     }
 
     // These run what has been gathered too, but leave an error that no handler takes for the next method above.

@@ -66,28 +66,24 @@ std::optional<timestamp> read_json(const record::detail::json_node& node, [[mayb
 }
 
 template <class Event>
-inline constexpr event_type type_of{&core::type_token<Event>,
-                                    [] { return std::move(record::detail::schema_of<Event>().front()); },
-                                    []() -> std::shared_ptr<void> { return std::make_shared<Event>(); },
-                                    [](const void* event) {
-                                        record::detail::byte_counter counter;
-                                        record::detail::encode(counter, *static_cast<const Event*>(event));
-                                        return counter.size;
-                                    },
-                                    [](const void* event, char* room)
-                                        __attribute__((flatten)) {  // NOLINT(*-non-const-parameter)
-                                            record::detail::byte_writer out{room};
-                                            record::detail::encode(out, *static_cast<const Event*>(event));
-                                        },
-                                    [](std::string_view bytes, void* event) __attribute__((flatten)) {
-                                        record::detail::byte_reader in{bytes};
-                                        record::detail::decode(in, *static_cast<Event*>(event));
-                                    },
-                                    &read_json<Event>,
-                                    [](const core::parcel& wrapped) {
-                                        const void* found = nullptr;
-                                        wrapped.visit<core::types<Event>>([&](const Event& event) { found = &event; });
-                                        return found;
-                                    }};
+inline constexpr event_type type_of{
+    &core::type_token<Event>,
+    [] { return std::move(record::detail::schema_of<Event>().front()); },
+    []() -> std::shared_ptr<void> { return std::make_shared<Event>(); },
+    [](const void* event) { return record::detail::encoded_size(*static_cast<const Event*>(event)); },
+    [](const void* event, char* room) __attribute__((flatten)) {  // NOLINT(*-non-const-parameter)
+        record::detail::byte_writer out{room};
+        record::detail::encode(out, *static_cast<const Event*>(event));
+    },
+    [](std::string_view bytes, void* event) __attribute__((flatten)) {
+        record::detail::byte_reader in{bytes};
+        record::detail::decode(in, *static_cast<Event*>(event));
+    },
+    &read_json<Event>,
+    [](const core::parcel& wrapped) {
+        const void* found = nullptr;
+        wrapped.visit<core::types<Event>>([&](const Event& event) { found = &event; });
+        return found;
+    }};
 
 }  // namespace vigil::nats::detail

@@ -4,8 +4,6 @@
 #include <fmt/format.h>
 
 #include <chrono>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vigil/core/members.hpp>
 #include <vigil/record/column.hpp>

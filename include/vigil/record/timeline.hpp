@@ -6,7 +6,6 @@
 
 #include <concepts>
 #include <optional>
-#include <utility>
 #include <variant>
 
 namespace vigil::record {

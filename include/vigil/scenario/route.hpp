@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <ranges>
 #include <string>
 #include <vigil/core/engine_core.hpp>

@@ -5,7 +5,6 @@
 #include <boost/describe/bases.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <string>
 #include <string_view>
 #include <utility>

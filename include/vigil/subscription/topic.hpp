@@ -1,7 +1,6 @@
 // Where an event keeps its topic.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>

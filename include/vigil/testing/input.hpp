@@ -1,7 +1,6 @@
 // What rules can be run over: a timeline, a reader, or any range of events or of variants of them.
 #pragma once
 
-#include <concepts>
 #include <ranges>
 #include <type_traits>
 #include <vigil/core/event_time.hpp>

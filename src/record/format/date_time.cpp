@@ -2,7 +2,6 @@
 #include <vigil/record/format/times.hpp>
 
 #include <algorithm>
-#include <utility>
 
 #include "../ascii.hpp"
 #include "calendar.hpp"

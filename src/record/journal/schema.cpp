@@ -96,10 +96,8 @@ std::vector<shape> decode_schema(std::string_view bytes) {
 }
 
 std::string encode_schema(std::span<const shape> schema) {
-    byte_counter counter;
-    encode_shapes(counter, schema);
-    std::string bytes(counter.size, '\0');
-    byte_writer out{bytes.data()};
+    std::string bytes;
+    byte_appender out{bytes};
     encode_shapes(out, schema);
     try {
         static_cast<void>(decode_schema(bytes));

@@ -12,7 +12,6 @@
 
 #include <array>
 #include <concepts>
-#include <optional>
 #include <string>
 #include <type_traits>
 

@@ -1,6 +1,7 @@
 // Integers, floating point, and decimals read exactly.
 #pragma once
 
+#include <vigil/core/parse_number.hpp>
 #include <vigil/record/format/digits.hpp>
 
 #include <charconv>
@@ -18,13 +19,7 @@
 namespace vigil::record {
 namespace detail {
 
-template <class Number>
-inline std::optional<Number> parse_number(std::string_view text, auto... base) {
-    Number value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
-    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-    return value;
-}
+using vigil::detail::parse_number;
 
 enum class excess_decimals { must_be_zero, dropped };
 

@@ -122,6 +122,12 @@ void encode(auto& out, const T& value) {
     }
 }
 
+std::size_t encoded_size(const auto& value) {
+    byte_counter counter;
+    encode(counter, value);
+    return counter.size;
+}
+
 // Reads the count of a list or the flag of an optional, and calls decode_one for each element.
 template <class Container>
 void decode_elements(byte_reader& in, Container& container, auto decode_one) {
