@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <iterator>
 #include <stdexcept>
-#include <utility>
+#include <vigil/core/recovery_point.hpp>
 
 #include "bookkeeping.hpp"
 #include "keeper_state.hpp"
+#include "random_id.hpp"
 
 namespace vigil::durable::detail {
 namespace {
@@ -66,6 +67,9 @@ void keeper::state::restore(const heritage& found) {
         for (const note& commit : std::span{each.notes}.subspan(1))
             matches.recall(commit.outbox, options.restore.renamed);
     }
+
+    const core::recovery_point point{found.segments.front().head.start, random_id()};
+    for (core::engine_core* each : detector.cores) core::recovery_point::of(*each) = point;
 
     matches.phase = phase::replaying;
     replay_counts counts;

@@ -1,5 +1,6 @@
 // Callers fill one batch while the thread writes the other. A batch that could not be written is kept and tried again,
 // so entries are lost only if the first then fills up too, and then the file says so.
+#include <map>
 #include <vigil/history/archive.hpp>
 
 #include <condition_variable>
@@ -9,6 +10,7 @@
 #include <thread>
 
 #include "query.hpp"
+#include "retrace.hpp"
 #include "writer.hpp"
 
 namespace vigil::history::detail {
@@ -39,17 +41,22 @@ public:
 
     const std::vector<event_table>& types() const { return types_; }
 
-    trouble add(timestamp time, std::uint64_t type, const auto& put_contents) {
+    trouble add(timestamp time, std::uint64_t type, const recovery_point& from, const auto& put_contents) {
         std::unique_lock lock{mutex_};
+        if (from.id != 0 && !retraces_.contains(from.id)) [[unlikely]]
+            look_back(from, lock);
         if (is_full()) [[unlikely]] {
             ask_for_round();
             round_over_.wait(lock, [&] { return !is_full() || failure_; });
             if (is_full()) return lose(time, *failure_ + "; its buffer is full, so an entry was lost");
         }
         const std::size_t before = filling_.bytes.size();
-        filling_.put(static_cast<std::uint64_t>(to_sql(time)));
-        filling_.put(type);
+        filling_.begin_entry(time, type);
         put_contents(filling_);
+        if (from.id != 0 && retraces_[from.id].claim(time, filling_.bytes_from(before))) {
+            filling_.bytes.resize(before);
+            return {};
+        }
         if (filling_.bytes.size() - before > largest_entry) [[unlikely]] {
             filling_.bytes.resize(before);
             return lose(time, for_writing_.about("an entry of more than 16 MiB was not kept"));
@@ -82,6 +89,24 @@ public:
 
 private:
     bool is_full() const { return filling_.bytes.size() >= capacity_; }
+
+    // An entry at the snapshot's own instant may be from before it, so only later ones are expected. Where the file
+    // cannot be read, entries are kept again, which loses nothing.
+    void look_back(const recovery_point& from, std::unique_lock<std::mutex>& lock) {
+        retrace found;
+        lock.unlock();
+        try {
+            const scope later{.from = vigil::detail::later_by(from.time, std::chrono::nanoseconds{1})};
+            read([&](database& file) {
+                run_query(file, types_, everything().wanted, later,
+                          [&](const found_entry& each) { found.expect(each); });
+            });
+        } catch (const error& problem) {
+            std::fprintf(stderr, "vigil: %s; entries that a recovery replays may be kept twice\n", problem.what());
+        }
+        lock.lock();
+        retraces_.try_emplace(from.id, std::move(found));  // another shard may have come first, and added to the file
+    }
 
     std::uint64_t ask_for_round() {
         work_waits_.notify_one();
@@ -143,6 +168,7 @@ private:
     std::condition_variable round_over_;
     batch filling_;
     std::set<std::pair<std::string, const void*>> rules_;
+    std::map<std::uint64_t, retrace> retraces_;  // by recovery
     std::uint64_t rounds_asked_ = 0;
     std::uint64_t rounds_done_ = 0;
     bool has_unwritten_ = false;
@@ -163,21 +189,22 @@ archive::archive(const std::filesystem::path& file, std::vector<kept_type> types
 
 archive::~archive() = default;
 
-archive::trouble archive::add_event(timestamp time, std::size_t type, const void* event) {
-    return state_->add(time, type, [&](batch& out) { out.put(*state_->types()[type].schema, event); });
+archive::trouble archive::add_event(timestamp time, std::size_t type, const void* event, const recovery_point& from) {
+    return state_->add(time, type, from, [&](batch& out) { out.put_event(*state_->types()[type].schema, event); });
 }
 
 archive::trouble archive::add_match(timestamp time, const pubsub::match_facts& facts,
-                                    std::span<const step_events> steps) {
-    return state_->add(time, match_mark, [&](batch& out) {
-        for (const std::string* text : {&facts.rule, &facts.key, &facts.instance}) out.put(*text);
-        out.put(steps.size());
+                                    std::span<const step_events> steps, const recovery_point& from) {
+    std::size_t events = 0;
+    for (const step_events& each : steps) events += each.count;
+    return state_->add(time, match_mark, from, [&](batch& out) {
+        out.begin_match(facts, events);
         for (const step_events& each : steps) {
-            out.put(each.step);
-            out.put(each.type);
-            out.put(each.count);
             const pubsub::schema& type = *state_->types()[each.type].schema;
-            for (std::size_t i = 0; i < each.count; ++i) out.put(type, type.element({each.first}, i));
+            for (std::size_t i = 0; i < each.count; ++i) {
+                out.begin_step(each.step, each.type);
+                out.put_event(type, type.element({each.first}, i));
+            }
         }
     });
 }

@@ -13,10 +13,12 @@
 #include <vector>
 #include <vigil/history/archive.hpp>
 
+#include "layout.hpp"
+
 namespace vigil::history::detail {
 
 // An entry is its time and its type's number, and then its fields. A match has this for a type, and then its facts and
-// a count of steps; a step is its name, its type, a count, and that many events.
+// a count of events, each of which has its step's name and its type in front.
 inline constexpr std::uint64_t match_mark = ~std::uint64_t{0};
 
 struct batch {
@@ -32,6 +34,39 @@ struct batch {
         lost = {};
     }
 
+    std::string_view bytes_from(std::size_t start) const { return {bytes.data() + start, bytes.size() - start}; }
+
+    void begin_entry(timestamp time, std::uint64_t type) {
+        put(static_cast<std::uint64_t>(to_sql(time)));
+        put(type);
+    }
+
+    void begin_match(const pubsub::match_facts& facts, std::size_t events) {
+        for (const std::string* text : {&facts.rule, &facts.key, &facts.instance}) put(*text);
+        put(events);
+    }
+
+    void begin_step(std::string_view step, std::size_t type) {
+        put(step);
+        put(type);
+    }
+
+    void put_field(const pubsub::field_info& field, bool present, std::uint64_t number, std::string_view text) {
+        *room_for(1) = present ? 1 : 0;
+        field.kind == pubsub::field_kind::text ? put(text) : put(number);
+    }
+
+    void put_event(const pubsub::schema& type, const void* event) {
+        for (const pubsub::field_info& field : type.fields) {
+            const pubsub::content value = field.read(event);
+            put_field(field, value.present(), value.number,
+                      field.kind == pubsub::field_kind::text ? value.text() : std::string_view{});
+            for (std::size_t i = 0; field.kind == pubsub::field_kind::list && i < value.number; ++i)
+                put_event(field.elements(), field.elements().element(value, i));
+        }
+    }
+
+private:
     void put(std::uint64_t number) { std::memcpy(room_for(sizeof number), &number, sizeof number); }
 
     void put(std::string_view text) {
@@ -39,17 +74,6 @@ struct batch {
         text.copy(room_for(text.size()), text.size());
     }
 
-    void put(const pubsub::schema& type, const void* event) {
-        for (const pubsub::field_info& field : type.fields) {
-            const pubsub::content value = field.read(event);
-            *room_for(1) = value.present() ? 1 : 0;
-            field.kind == pubsub::field_kind::text ? put(value.text()) : put(value.number);
-            for (std::size_t i = 0; field.kind == pubsub::field_kind::list && i < value.number; ++i)
-                put(field.elements(), field.elements().element(value, i));
-        }
-    }
-
-private:
     char* room_for(std::size_t count) {
         bytes.resize(bytes.size() + count);
         return bytes.end() - count;

@@ -69,15 +69,13 @@ void writer::write_event(batch_reader& in, std::size_t type) {
 
 void writer::write_match(batch_reader& in, std::int64_t time) {
     entries_.add({entry_, time, 1, in.text(), in.text(), in.text()});
-    for (std::uint64_t steps = in.number(); steps > 0; --steps) {
+    for (std::uint64_t events = in.number(); events > 0; --events) {
         const std::string_view step = in.text();
         const std::size_t type = in.number();
-        for (std::uint64_t events = in.number(); events > 0; --events) {
-            add_step_.run({entry_, ++position_, step, types_[type].name});
-            row_.assign(1, entry_);
-            write_items(in, *types_[type].schema, {}, &row_);
-            note_links(type);
-        }
+        add_step_.run({entry_, ++position_, step, types_[type].name});
+        row_.assign(1, entry_);
+        write_items(in, *types_[type].schema, {}, &row_);
+        note_links(type);
     }
 }
 

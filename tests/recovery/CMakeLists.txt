@@ -1,6 +1,6 @@
 find_package(SQLite3 REQUIRED)
-vigil_add_test(recovery folders.cpp parts.cpp processes.cpp simulation.cpp upgrades.cpp
-    LINK vigil::durable_sqlite vigil::live SQLite::SQLite3)
+vigil_add_test(recovery folders.cpp history.cpp parts.cpp processes.cpp simulation.cpp upgrades.cpp
+    LINK vigil::durable_sqlite vigil::history vigil::live SQLite::SQLite3)
 vigil_compile_as_one(test_recovery)
 
 # A crash takes several times as long under the sanitizers.

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <vigil/core/recovery_point.hpp>
 #include <vigil/history/options.hpp>
 #include <vigil/subscription/interest.hpp>
 #include <vigil/subscription/match_facts.hpp>
@@ -18,6 +19,7 @@
 namespace vigil::history::detail {
 
 namespace pubsub = vigil::detail::pubsub;
+using vigil::detail::recovery_point;
 
 // Elsewhere a type goes by its place in the list of these.
 struct kept_type {
@@ -64,9 +66,10 @@ public:
     archive& operator=(const archive&) = delete;
     ~archive();
 
-    [[nodiscard]] trouble add_event(timestamp time, std::size_t type, const void* event);
+    [[nodiscard]] trouble add_event(timestamp time, std::size_t type, const void* event,
+                                    const recovery_point& from = {});
     [[nodiscard]] trouble add_match(timestamp time, const pubsub::match_facts& facts,
-                                    std::span<const step_events> steps);
+                                    std::span<const step_events> steps, const recovery_point& from);
     void add_rule(const std::string& name, const std::vector<pubsub::step_info>& steps);
 
     void flush();

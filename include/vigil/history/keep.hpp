@@ -33,8 +33,8 @@ struct [[nodiscard]] event_keeper {
         template <class Event>
         void on_event(const Event& event, engine_core& core) {
             if (silenced_ || core.muted) return;
-            if (const auto trouble =
-                    part_.log.archive().add_event(core.now, Store::template type_number<Event>(), &event))
+            if (const auto trouble = part_.log.archive().add_event(core.now, Store::template type_number<Event>(),
+                                                                   &event, recovery_point::of(core)))
                 core.fail(error_kind::storage, {}, *trouble);
         }
 
@@ -64,7 +64,7 @@ struct keep_action : vigil::detail::action_base {
         match.for_each_step([&]<class Event>(std::string_view step, std::span<const Event> bound, bool) {
             steps[next++] = {step, store<Events...>::template type_number<Event>(), bound.data(), bound.size()};
         });
-        if (const auto trouble = log.archive().add_match(match.time(), facts, steps))
+        if (const auto trouble = log.archive().add_match(match.time(), facts, steps, recovery_point::of(core)))
             core.fail(error_kind::storage, match.rule_name(), *trouble);
     }
 };
