@@ -132,3 +132,13 @@ TEST_CASE_FIXTURE(Desk, "the indexes find just what testing every filter would, 
     }
     CHECK(passed > 10'000);
 }
+
+TEST_CASE_FIXTURE(Desk, "a range is not reached by an event whose cell merely has the same code") {
+    const auto share_of = [](std::int64_t id) { return detail::scramble(detail::pubsub::ordinal_of(id)); };
+    const std::uint64_t qty = 5 + share_of(1) - share_of(2);
+    desk.subscribe(events_of<Order>().where(where("id", "==", 1) && where("qty", ">=", 5) && where("qty", "<=", 5)),
+                   forever, noting());
+    detector.push(Order{{at(0), 2}, "", 0, qty});
+    detector.push(Order{{at(0), 1}, "", 0, 5});
+    CHECK(take() == "O1");
+}

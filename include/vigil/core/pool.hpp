@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 #include <vector>
+#include <vigil/core/foresight.hpp>
 #include <vigil/core/inline.hpp>
 
 namespace vigil::detail {
@@ -45,6 +46,8 @@ public:
             grow();
         return std::exchange(free_, free_->next);
     }
+
+    const void* next() const { return free_; }
 
     VIGIL_INLINE void give_back(void* block) { free_ = ::new (block) free_block{free_}; }
 
@@ -138,6 +141,9 @@ public:
         object.~T();
         blocks_.give_back(&object);
     }
+
+    // For a pool whose objects die in no order, which scatters its free blocks.
+    VIGIL_INLINE void foresee_next() const { prefetch(static_cast<const T*>(blocks_.next())); }
 
     // Slow, and in no particular order.
     void for_each(const auto& visit) const {

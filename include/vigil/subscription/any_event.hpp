@@ -18,7 +18,8 @@ class any_event {
 public:
     any_event() = default;
     template <class Event>
-    any_event(std::in_place_t, const Event& event) : own_(std::in_place_type<Event>, event) {}
+    VIGIL_INLINE any_event(std::in_place_t, Event&& event)
+        : own_(std::in_place_type<std::remove_cvref_t<Event>>, std::forward<Event>(event)) {}
 
     any_event(const any_event& other) : own_(other.own_) {
         if (other.lent_ != nullptr) other.visit([&](const auto& event) { own(event); });
@@ -34,6 +35,12 @@ public:
     template <class Event>
     Event& own(const Event& event) {
         return own_.template emplace<Event>(event);
+    }
+
+    // Null unless it owns an event of just this type.
+    template <class Event>
+    VIGIL_INLINE Event* owned() {
+        return std::get_if<Event>(&own_);
     }
 
     template <class Event>

@@ -30,9 +30,7 @@ struct recipient {
     subscription* to;
 };
 
-struct filing : filter_index::entry {
-    subscription* owner = nullptr;
-};
+using filing = filter_index::entry;
 
 // The instance of a scenario that was made for a subscription.
 struct leased_instance {

@@ -141,14 +141,14 @@ private:
         detail::pubsub::refuse(fmt::format("subscription {} {}", id, problem));
     }
 
-    subscription& known(subscription_id id) const {
+    VIGIL_INLINE subscription& known(subscription_id id) const {
         subscription* const found = runner_->find(id, core_->now);
         if (found == nullptr) [[unlikely]]
             refuse(id, "is unknown: it never was, was unsubscribed, or is long over");
         return *found;
     }
 
-    subscription& with_mailbox(subscription_id id) const {
+    VIGIL_INLINE subscription& with_mailbox(subscription_id id) const {
         subscription& found = known(id);
         if (!found.box) [[unlikely]]
             refuse(id, "has a callback, so there is nothing to pull");

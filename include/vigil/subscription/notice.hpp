@@ -24,6 +24,11 @@ namespace detail::pubsub {
 template <class... Events>
 class broker_runner;
 
+struct addressee {
+    subscription_id id{};
+    bool in_match = false;
+};
+
 // The part of a notice that has no event types in it.
 struct envelope {
     subscription_id to{};
@@ -39,6 +44,11 @@ template <class... Events>
 class notice : public occurrence<Events...> {
 public:
     notice() {}  // NOLINT(*-equals-default): defaulted, it would zero the room of an event
+
+    // For the broker.
+    template <class Event>
+    VIGIL_INLINE notice(detail::pubsub::addressee to, timestamp time, Event&& event)
+        : occurrence<Events...>(time, std::forward<Event>(event)), envelope_{.to = to.id, .in_match = to.in_match} {}
 
     notice_kind kind() const { return envelope_.kind; }
     subscription_id subscription() const { return envelope_.to; }

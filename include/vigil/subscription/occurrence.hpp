@@ -70,6 +70,8 @@ class occurrence {
 public:
     using data = detail::pubsub::occurrence_data<Events...>;
 
+    occurrence() = default;
+
     // The engine's time when it happened.
     timestamp time() const { return data_.time; }
 
@@ -131,6 +133,9 @@ public:
     }
 
 protected:
+    template <class Event>
+    VIGIL_INLINE occurrence(timestamp time, Event&& event) : data_{time, {std::in_place, std::forward<Event>(event)}} {}
+
     data& contents() { return data_; }
 
 private:

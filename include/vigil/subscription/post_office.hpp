@@ -152,33 +152,50 @@ protected:
 
     VIGIL_INLINE void add_recipient(subscription& to) { recipients.append(space.pool, recipient{to.id, &to}); }
 
-    // Lists them after those of any delivery that is under way, and returns where they start.
-    VIGIL_INLINE std::uint32_t list_recipients(const channel& of, const subject& tested) {
-        const std::uint32_t first = recipients.size();
+    // Most events are for one subscriber or none. Several are the last of `recipients`, after those of any delivery
+    // that is under way.
+    struct delivery_list {
+        subscription* first = nullptr;
+        std::uint32_t size = 0;
+    };
+
+    VIGIL_INLINE void add_to(delivery_list& listed, subscription& to) {
+        if (listed.size++ == 0) {
+            listed.first = &to;
+            return;
+        }
+        if (listed.size == 2) add_recipient(*listed.first);
+        add_recipient(to);
+    }
+
+    VIGIL_INLINE delivery_list list_recipients(const channel& of, const subject& tested) {
+        delivery_list listed;
         of.index.for_each_passed(
-            tested, [&](filter_index::entry& each) VIGIL_INLINED { add_recipient(*static_cast<filing&>(each).owner); });
-        return first;
+            tested, [&](const filing& each) VIGIL_INLINED { add_to(listed, *static_cast<subscription*>(each.owner)); });
+        return listed;
     }
 
     // `address` gives the notice for a subscriber's callback. `hold` stores it, when a mailbox first needs that.
-    VIGIL_INLINE void deliver(std::uint32_t first, const source& from, const subject& contents, engine_core& core,
+    VIGIL_INLINE void deliver(delivery_list listed, const source& from, const subject& contents, engine_core& core,
                               const auto& address, const auto& hold) {
-        if (recipients.size() - first > 1) put_in_order(first);
         held_notice* held = nullptr;
-        for (std::uint32_t i = first; i < recipients.size(); ++i) {
-            subscription& to = *recipients[i].to;
-            if (to.due <= core.now) continue;  // it is over, or is about to hear that it has expired
+        const auto tell = [&](subscription& to) VIGIL_INLINED {
+            if (to.due <= core.now) return;  // it is over, or is about to hear that it has expired
             ++to.notices;
-            if (!to.box) {
-                call(core, [&]() VIGIL_INLINED { to.callback(address(to.id), core); });
-                continue;
-            }
+            if (!to.box) return call(core, [&]() VIGIL_INLINED { to.callback(address(to.id), core); });
             core.guard(name(), [&]() VIGIL_INLINED {
                 if (held == nullptr) held = &hold();
                 to.box->full() ? overflow(to, {*held, contents, from}, core) : to.box->add({*held, contents, from});
             });
+        };
+        if (listed.size == 1) {
+            tell(*listed.first);
+        } else {
+            const std::uint32_t first = recipients.size() - listed.size;
+            put_in_order(first);
+            for (std::uint32_t i = first; i < recipients.size(); ++i) tell(*recipients[i].to);
+            recipients.truncate(first);
         }
-        recipients.truncate(first);
         if (held != nullptr) release(*held);
     }
 

@@ -112,9 +112,9 @@ public:
     held_notice& take_best() {
         if (!is_settled_) return take<best_end, std::greater<>>(&lane::best);
         held_notice& best = *settled_[0].held;
-        __builtin_prefetch(&best);
         std::pop_heap(settled_.begin(), settled_.end());
         settled_.pop_back();
+        if (!settled_.empty()) foresee(*settled_[0].held);
         return best;
     }
     held_notice& take_worst() { return take<worst_end, std::less<>>(&lane::worst); }
@@ -158,6 +158,12 @@ public:
     }
 
 private:
+    // With the start of the contents that follow it.
+    VIGIL_INLINE static void foresee(const held_notice& next) {
+        for (const std::ptrdiff_t offset : {0, 64, 128})
+            __builtin_prefetch(reinterpret_cast<const std::byte*>(&next) + offset);
+    }
+
     VIGIL_INLINE void enter(held_notice& held, lane& home, const auto& score) {
         if (is_settled_) {
             settled_.append(pool_, settled{score(0, false), ++arrivals_, &held});

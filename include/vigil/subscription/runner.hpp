@@ -75,6 +75,9 @@ class broker_runner final : public post_office {
 
     struct held : held_notice {
         explicit held(timestamp time) { contents.contents().time = time; }
+        template <class Event>
+        VIGIL_INLINE held(timestamp time, const Event& event) : contents(addressee{}, time, event) {}
+
         told contents;
     };
 
@@ -86,6 +89,7 @@ public:
           starters_(std::move(given.starters)),
           restorers_(std::move(given.restorers)) {
         (add_source(source{schema_of<Events>(), topical<Events>}), ...);
+        for (std::size_t type = 0; type < of_type_.size(); ++type) of_type_[type] = &book.channel_at(type);
     }
     ~broker_runner() {
         shut();
@@ -121,7 +125,7 @@ public:
 
     template <class Event>
     VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
-        const channel& own = book.channel_at(index_in<events, Event>);
+        const channel& own = *of_type_[index_in<events, Event>];
         if (!own.index.empty()) offer(event, own, core);
         marks.expect_none();
         check_instances(core);
@@ -139,19 +143,20 @@ public:
         match.for_each_step(
             [&](auto, const auto& bound, bool) { parts[++part] = bound.empty() ? nullptr : &bound.back(); });
         const subject tested{parts.data(), how.topic.empty() ? match.rule_name() : how.topic};
-        const std::uint32_t first = list_recipients(own, tested);
-        if (subscription* const owner = how.owner ? book.find_any(*how.owner) : nullptr) add_recipient(*owner);
-        if (recipients.size() == first) return;
+        const std::uint32_t others = recipients.size();
+        delivery_list listed = list_recipients(own, tested);
+        if (subscription* const owner = how.owner ? book.find_any(*how.owner) : nullptr) add_to(listed, *owner);
+        if (listed.size == 0) return;
 
         held& made = shelf_.create(core.now);
         core.guard(name(), [&] {
             copy_match(match, made.contents);
             deliver(
-                first, own.from, tested, core,
+                listed, own.from, tested, core,
                 [&](subscription_id id) { return made.contents.envelope_.to = id, &made.contents; },
                 [&]() -> held_notice& { return ++made.holders, made; });
         });
-        recipients.truncate(first);
+        recipients.truncate(others);
         release(made);
         settle(core);
     }
@@ -160,17 +165,7 @@ public:
     VIGIL_INLINE std::optional<told> pull(subscription& from, timestamp now) {
         if (from.box->untold_loss() != 0 || from.box->size() == 0) [[unlikely]]
             return pull_news_of(from, now);
-        auto& taken = static_cast<held&>(from.box->take());
-        taken.contents.envelope_.in_match = taken.in_match;
-        // The caller may be a callback that is being shown this very notice.
-        const auto let_go = [this, shown_to = std::exchange(taken.contents.envelope_.to, from.id)](held* gone)
-                                VIGIL_INLINED {
-                                    gone->contents.envelope_.to = shown_to;
-                                    release(*gone);
-                                };
-        const std::unique_ptr<held, decltype(let_go)> holding{&taken, let_go};
-        if (taken.holders == 1 && !taken.contents.is_match()) return std::move(taken.contents);
-        return taken.contents;
+        return hand_over<Events...>(static_cast<held&>(from.box->take()), from.id);
     }
 
     // The callback is given what has waited for it, and then takes the mailbox's place.
@@ -241,7 +236,36 @@ private:
         });
     }
 
-    static std::optional<told> pull_news_of(subscription& from, timestamp now) {
+    // The last to hold an event is given the event itself.
+    template <class Event, class... Others>
+    VIGIL_INLINE std::optional<told> hand_over(held& taken, subscription_id to) {
+        Event* const event = taken.contents.contents().event.template owned<Event>();
+        if (event == nullptr) {
+            if constexpr (sizeof...(Others) != 0) return hand_over<Others...>(taken, to);
+            return copy_of_match(taken, to);
+        }
+        const auto let_go = [this](held* gone) VIGIL_INLINED {
+            if (--gone->holders != 0) return;
+            marks.forget(*gone);
+            shelf_.destroy(*gone);
+        };
+        const std::unique_ptr<held, decltype(let_go)> holding{&taken, let_go};
+        const addressee whom{to, taken.in_match};
+        const timestamp time = taken.contents.time();
+        if (taken.holders == 1) return std::optional<told>{std::in_place, whom, time, std::move(*event)};
+        return std::optional<told>{std::in_place, whom, time, *event};
+    }
+
+    [[gnu::noinline]] std::optional<told> copy_of_match(held& taken, subscription_id to) {
+        const auto let_go = [this](held* gone) { release(*gone); };
+        const std::unique_ptr<held, decltype(let_go)> holding{&taken, let_go};
+        std::optional<told> copy{taken.contents};
+        copy->envelope_.to = to;
+        copy->envelope_.in_match = taken.in_match;
+        return copy;
+    }
+
+    [[gnu::noinline]] static std::optional<told> pull_news_of(subscription& from, timestamp now) {
         if (from.box->untold_loss() == 0)
             return std::exchange(from.owes_last_notice, false) ? std::optional{last_notice(from)} : std::nullopt;
         told loss;
@@ -250,30 +274,36 @@ private:
         return loss;
     }
 
+    template <class Event>
+    VIGIL_INLINE void offer(const Event& event, const channel& own, engine_core& core) {
+        with_topic(event, core, name(), [&](std::string_view topic) VIGIL_INLINED {
+            const subject tested{.topic = topic, .event = &event};
+            const delivery_list listed = list_recipients(own, tested);
+            if (listed.size != 0) deliver_event(event, listed, own.from, tested, core);
+        });
+    }
+
     // A callback is lent the event itself, so only a mailbox makes a copy.
     template <class Event>
-    void offer(const Event& event, const channel& own, engine_core& core) {
-        const void* const whole = &event;
-        with_topic(event, core, name(), [&](std::string_view topic) VIGIL_INLINED {
-            const subject tested{&whole, topic};
-            const std::uint32_t first = list_recipients(own, tested);
-            if (recipients.size() == first) return;
-            const bool matched = marks.expects_any(core.now) && marks.expects(fingerprint(schema_of<Event>(), &event));
+    VIGIL_INLINE void deliver_event(const Event& event, delivery_list listed, const source& from, const subject& tested,
+                                    engine_core& core) {
+        const bool matched = marks.expects_any(core.now) && marks.expects(fingerprint(schema_of<Event>(), &event));
+        const auto lend = [&](subscription_id id) VIGIL_INLINED {
             lent_.contents().time = core.now;
             lent_.contents().event.lend(event);
             lent_.envelope_.in_match = matched;
-            deliver(
-                first, own.from, tested, core,
-                [&](subscription_id id) VIGIL_INLINED { return lent_.envelope_.to = id, &lent_; },
-                [&]() -> held_notice& { return hold(event, matched, core.now); });
-            settle(core);
-        });
+            lent_.envelope_.to = id;
+            return &lent_;
+        };
+        deliver(listed, from, tested, core, lend,
+                [&]() VIGIL_INLINED -> held_notice& { return hold(event, matched, core.now); });
+        settle(core);
     }
 
     template <class Event>
     VIGIL_INLINE held& hold(const Event& event, bool matched, timestamp now) {
-        held& made = shelf_.create(now);
-        made.contents.contents().event.own(event);
+        held& made = shelf_.create(now, event);
+        shelf_.foresee_next();
         made.in_match = matched;
         if (!matched && !board_->rules.empty()) marks.watch(made, fingerprint(schema_of<Event>(), &event));
         return made;
@@ -326,6 +356,7 @@ private:
         ended.callback(&last, core);
     }
 
+    std::array<const channel*, sizeof...(Events)> of_type_{};
     told lent_;
     object_pool<held> shelf_;
     std::vector<boxed<match_body>> spare_bodies_;  // they keep their room, so that a match allocates nothing

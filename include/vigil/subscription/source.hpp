@@ -13,8 +13,9 @@ namespace vigil::detail::pubsub {
 
 // One event or match, as filters and rankings read it.
 struct subject {
-    const void* const* parts;  // an event has one. A match has its facts, and then each step's latest event or null
+    const void* const* parts = nullptr;  // a match's facts, and then each step's latest event or null
     std::string_view topic{};
+    const void* event = nullptr;  // in place of the parts
 };
 
 // Topics are paths such as services/quotes/invoked.
@@ -37,6 +38,7 @@ struct field_ref {
 
     VIGIL_INLINE content read(const subject& from) const {
         if (info == nullptr) return level_of(from.topic, part);
+        if (from.event != nullptr) return info->read(from.event);
         return from.parts[part] != nullptr ? info->read(from.parts[part]) : content{};
     }
 
