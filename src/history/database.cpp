@@ -76,7 +76,7 @@ void database::define_passes(std::function<bool(std::span<const sql_value>)> tes
             sqlite3_result_error_code(context, SQLITE_ABORT);
         }
     };
-    test_ = std::move(test);
+    if (std::exchange(test_, std::move(test))) return;  // to define it again would undo every prepared statement
     check(
         sqlite3_create_function(handle(), "passes", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, this, call, nullptr, nullptr));
 }
@@ -93,16 +93,23 @@ void database::check(int code) const {
     fail(cause == 0 ? problem : fmt::format("{} ({})", problem, std::generic_category().message(cause)));
 }
 
-statement::statement(database& in, const std::string& sql) : in_(&in), handle_(nullptr, &sqlite3_finalize) {
+statement::statement(database& in, const std::string& sql) : in_(&in), held_(in.idle_.extract(sql)) {
+    if (held_) return;
     sqlite3_stmt* prepared = nullptr;
     in.check(sqlite3_prepare_v2(in.handle(), sql.c_str(), -1, &prepared, nullptr));
-    handle_.reset(prepared);
+    held_ = in.idle_.extract(in.idle_.emplace(sql, prepared_statement{prepared, &sqlite3_finalize}).first);
 }
 
-void statement::reset(statement* self) { sqlite3_reset(self->handle_.get()); }
+statement::~statement() {
+    constexpr std::size_t most_idle = 256;
+    if (in_->idle_.size() >= most_idle) in_->idle_.clear();
+    in_->idle_.insert(std::move(held_));
+}
+
+void statement::reset(statement* self) { sqlite3_reset(self->handle()); }
 
 void statement::bind(std::span<const sql_value> parameters) {
-    sqlite3_stmt* const self = handle_.get();
+    sqlite3_stmt* const self = handle();
     int place = 0;
     for (const sql_value& each : parameters) {
         ++place;
@@ -120,18 +127,18 @@ void statement::bind(std::span<const sql_value> parameters) {
 }
 
 bool statement::step() {
-    const int code = sqlite3_step(handle_.get());
+    const int code = sqlite3_step(handle());
     if (code != SQLITE_ROW && code != SQLITE_DONE) in_->check(code);
     return code == SQLITE_ROW;
 }
 
-sql_value statement::value(int column) const { return value_in(sqlite3_column_value(handle_.get(), column)); }
+sql_value statement::value(int column) const { return value_in(sqlite3_column_value(handle(), column)); }
 
-std::int64_t statement::number(int column) const { return sqlite3_column_int64(handle_.get(), column); }
+std::int64_t statement::number(int column) const { return sqlite3_column_int64(handle(), column); }
 
 std::string_view statement::text(int column) const {
-    const auto* const first = reinterpret_cast<const char*>(sqlite3_column_text(handle_.get(), column));
-    return {first, static_cast<std::size_t>(sqlite3_column_bytes(handle_.get(), column))};
+    const auto* const first = reinterpret_cast<const char*>(sqlite3_column_text(handle(), column));
+    return {first, static_cast<std::size_t>(sqlite3_column_bytes(handle(), column))};
 }
 
 // After some failures SQLite has rolled back already.

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,6 +26,8 @@ using sql_value = std::variant<std::monostate, std::int64_t, double, std::string
 // The name of a table or a column. These come from the program's types; users' text is only ever bound.
 std::string identifier(std::string_view name);
 
+using prepared_statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+
 class database {
 public:
     // `role` is what messages call the file.
@@ -42,16 +45,22 @@ public:
     [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
 
 private:
+    friend class statement;
+
     std::string title_;
     std::function<bool(std::span<const sql_value>)> test_;
     std::vector<sql_value> arguments_;
     mutable std::exception_ptr thrown_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+    std::map<std::string, prepared_statement> idle_;  // by their SQL: to prepare one costs as much as to find 20 rows
 };
 
 class statement {
 public:
+    // It must not outlive the database, which keeps it for the next of the same SQL.
     statement(database& in, const std::string& sql);
+    statement(statement&&) noexcept = default;
+    ~statement();
 
     // Calls `visit` on each row. No lock is left behind, whatever throws.
     void for_each_row(std::span<const sql_value> parameters, const auto& visit) {
@@ -76,9 +85,10 @@ private:
     static void reset(statement* self);
     void bind(std::span<const sql_value> parameters);
     bool step();
+    [[nodiscard]] sqlite3_stmt* handle() const { return held_.mapped().get(); }
 
     database* in_;
-    std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> handle_;
+    decltype(database::idle_)::node_type held_;
 };
 
 // Takes the write lock, and rolls back unless it is committed.
