@@ -87,6 +87,8 @@ public:
     template <class Event>
     VIGIL_INLINE void on_event([[maybe_unused]] const Event& event, [[maybe_unused]] engine_core& core) {
         if constexpr (has<events, Event>) {
+            const listener& lone = lone_listeners_[index_in<events, Event>];
+            if (lone.rule != nullptr) return lone.handle(*lone.rule, &event, core);
             rota_.note_event(index_in<events, Event>);
             for (const listener& each : routes_[index_in<events, Event>]) each.handle(*each.rule, &event, core);
         }
@@ -136,6 +138,9 @@ private:
         }
         retired_.clear();
         has_many_ = running_.size() > rota::few;
+        std::ranges::transform(routes_, lone_listeners_.begin(), [&](const std::vector<listener>& route) {
+            return route.size() == 1 && !has_many_ ? route.front() : listener{};
+        });
         if (!has_many_) return;
         rota_.start_over(running_.size());
         for (any_runner* rule : running_) rota_.add(*rule, rule->stirred_by());
@@ -151,6 +156,7 @@ private:
         retired_.push_back(std::move(removed));
     }
 
+    std::array<listener, sizeof...(Events)> lone_listeners_{};  // where that is a whole route, and there is no rota
     std::array<std::vector<listener>, sizeof...(Events)> routes_;
     std::vector<any_runner*> running_;
     std::vector<owned> rules_;
