@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <type_traits>
 #include <utility>
 #include <vigil/core/pool.hpp>
 #include <vigil/core/ring.hpp>
@@ -21,11 +22,12 @@ public:
           origin_(origin) {
         using stored = std::remove_cvref_t<Event>;
         ::new (static_cast<void*>(room_.data())) stored(std::forward<Event>(event));
-        destroy_ = [](void* held) { std::destroy_at(static_cast<stored*>(held)); };
+        if constexpr (!std::is_trivially_destructible_v<stored>)
+            destroy_ = [](void* held) { std::destroy_at(static_cast<stored*>(held)); };
     }
     parcel(parcel&&) noexcept = default;
     ~parcel() {
-        if (room_.data() != nullptr) destroy_(room_.data());
+        if (destroy_ != nullptr && room_.data() != nullptr) destroy_(room_.data());
     }
 
     // How many emitted events led to this one, itself included.

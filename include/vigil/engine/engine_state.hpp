@@ -46,7 +46,7 @@ struct engine_state {
             tidy();
         }
         core.unfinished = false;
-        core.faults.hand_over();
+        if (core.faults.needs_raising()) core.faults.hand_over();
     }
 
     void tidy() {
@@ -109,7 +109,7 @@ private:
     void finish() {
         if (core.busy()) return;
         catch_up();
-        core.faults.raise_any();
+        if (core.faults.needs_raising()) core.faults.raise_any();
     }
 };
 
