@@ -33,6 +33,7 @@ vigil_add_benchmark(geo geo/main.cpp LINK vigil::geo simdjson::simdjson)
 vigil_add_benchmark(recovery recovery.cpp LINK vigil::durable)
 vigil_add_benchmark(shards shards.cpp LINK vigil::live)
 vigil_add_benchmark(snapshots snapshots.cpp LINK vigil::durable)
+vigil_add_benchmark(testing testing.cpp LINK vigil::testing vigil::html)
 
 add_subdirectory(patterns)
 find_package(libnats REQUIRED)

@@ -15,10 +15,11 @@ namespace vigil::inspect {
 namespace {
 
 std::string deflated(std::string_view text) {
+    constexpr int level = 3;  // the last of the quick ones
     uLongf size = compressBound(text.size());
     std::string packed(size, '\0');
     const int status = compress2(reinterpret_cast<Bytef*>(packed.data()), &size,
-                                 reinterpret_cast<const Bytef*>(text.data()), text.size(), Z_DEFAULT_COMPRESSION);
+                                 reinterpret_cast<const Bytef*>(text.data()), text.size(), level);
     if (status != Z_OK) throw std::bad_alloc{};
     packed.resize(size);
     return packed;

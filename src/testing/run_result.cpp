@@ -18,11 +18,20 @@ run_result::run_result(std::vector<alert> alerts, inspect::trace trace)
     for (const inspect::rule_story& rule : trace_->rules) rules_.push_back(&rule);
 }
 
+run_result run_result::with_alerts_of(std::string alert::* member, std::string_view value) const {
+    run_result narrowed;
+    std::ranges::copy_if(alerts_, std::back_inserter(narrowed.alerts_),
+                         [&](const alert& each) { return each.*member == value; });
+    narrowed.trace_ = trace_;
+    narrowed.rules_ = rules_;
+    narrowed.key_ = key_;
+    return narrowed;
+}
+
 run_result run_result::of_rule(std::string_view name) const {
-    run_result narrowed = *this;
+    run_result narrowed = with_alerts_of(&alert::rule, name);
     std::erase_if(narrowed.rules_, [&](const inspect::rule_story* rule) { return rule->name != name; });
     if (narrowed.rules_.empty()) throw std::invalid_argument{fmt::format("this run has no rule \"{}\"", name)};
-    std::erase_if(narrowed.alerts_, [&](const alert& each) { return each.rule != name; });
     return narrowed;
 }
 
@@ -33,9 +42,8 @@ run_result run_result::for_printed_key(const std::string& key) const {
     if (std::ranges::none_of(rules_, saw_key)) {
         throw std::invalid_argument{fmt::format("no event of this run has the key {}", key)};
     }
-    run_result narrowed = *this;
+    run_result narrowed = with_alerts_of(&alert::key, key);
     narrowed.key_ = key;
-    std::erase_if(narrowed.alerts_, [&](const alert& each) { return each.key != key; });
     return narrowed;
 }
 

@@ -77,6 +77,26 @@ TEST_CASE("a run that breaks says where") {
     CHECK(run.rules[0].attempts[2].end == inspect::ending::pending);
 }
 
+TEST_CASE("events of one instant are told apart") {
+    constexpr auto price = field<&Tick::price>;
+    constexpr auto low = event<Tick, "low">;
+    constexpr auto high = event<Tick, "high">;
+    constexpr auto other = event<Tick, "other">;
+    inspect::trace run;
+    const auto rise = sequence(low.where(low[price] == 1), high.where(high[price] == 3));
+    engine detector{inspect::traced(rule("r", any_of(rise, repeat(other).times(9))).global(), run)};
+    detector.push(std::vector<Tick>{{at(0), 0, 1}, {at(0), 0, 2}, {at(0), 0, 3}});
+    CHECK(brief(inspect::explain(run.rules[0], run.rules[0].attempts[0]))
+              .starts_with("attempt opened at 00\n  low = {price=1} at 00\n  high = {price=3} at 00\n"));
+}
+
+TEST_CASE("every time prints in full") {
+    CHECK(detail::iso_time(timestamp::min()) == "1677-09-21T00:12:43.145224192Z");
+    CHECK(detail::iso_time(timestamp{-1ns}) == "1969-12-31T23:59:59.999999999Z");
+    CHECK(detail::iso_time(timestamp{951'782'400s + 20ns}) == "2000-02-29T00:00:00.000000020Z");
+    CHECK(detail::iso_time(timestamp::max()) == "2262-04-11T23:47:16.854775807Z");
+}
+
 TEST_CASE("observing a rule changes no match, and the trace and the counters agree with the callbacks") {
     const auto compare = [](const auto& plain) {
         CAPTURE(plain.name);

@@ -10,14 +10,9 @@
 namespace vigil::detail {
 
 struct shortfall {
-    std::string reason;  // empty if the condition holds
+    bool missed = false;
     double distance = 0;
-
-    void add(const shortfall& other, std::string_view joint) {
-        if (!reason.empty() && !other.reason.empty()) reason += joint;
-        reason += other.reason;
-        distance += other.distance;
-    }
+    std::string reason{};  // only if it is asked for in words, which cost far more than the rest
 };
 
 // Prices keep their cents, and the noise in the last bits of a product goes.
@@ -55,21 +50,25 @@ inline constexpr bool calls_out = []<class... Leaves>(types<Leaves...>*) {
 }(static_cast<typename Expression::leaves*>(nullptr));
 
 template <class Condition>
-shortfall shortfall_of(const Condition& condition, const auto& reading) {
+shortfall shortfall_of(const Condition& condition, const auto& reading, bool in_words) {
     const auto value = condition.eval(reading);
     if (is_true(value)) return {};
-    return {fmt::format("{} is {}", describe(condition), is_known(value) ? "false" : "unknown"), 1};
+    if (!in_words) return {true, 1};
+    return {true, 1, fmt::format("{} is {}", describe(condition), is_known(value) ? "false" : "unknown")};
 }
 
 template <class Relation, class Left, class Right, class Reading>
-shortfall shortfall_of(const operation<comparison<Relation>, Left, Right>& condition, const Reading& reading) {
+shortfall shortfall_of(const operation<comparison<Relation>, Left, Right>& condition, const Reading& reading,
+                       bool in_words) {
     if (is_true(condition.eval(reading))) return {};
     const auto explain = [&](const auto& tested, std::string_view relation, const auto& wanted) {
         const auto found = tested.eval(reading);
         const auto needed = wanted.eval(reading);
         const double distance = std::is_same_v<Relation, std::not_equal_to<>> ? 1 : gap_between(found, needed);
+        if (!in_words) return shortfall{true, distance};
         const std::string bar = is_known(needed) ? shown(needed) : describe(wanted) + ", which is unknown";
-        return shortfall{fmt::format("{} = {}, needed {} {}", describe(tested), shown(found), relation, bar), distance};
+        return shortfall{true, distance,
+                         fmt::format("{} = {}, needed {} {}", describe(tested), shown(found), relation, bar)};
     };
     std::string relation{notation_of<comparison<Relation>>.symbol};
     constexpr inputs left = Left::template needs<typename Reading::own>;
@@ -83,16 +82,17 @@ shortfall shortfall_of(const operation<comparison<Relation>, Left, Right>& condi
 }
 
 template <bool IsEither, class Left, class Right>
-shortfall shortfall_of(const operation<connective<IsEither>, Left, Right>& condition, const auto& reading) {
-    shortfall left = shortfall_of(hana::at_c<0>(condition.operands), reading);
-    if (IsEither && left.reason.empty()) return {};
+shortfall shortfall_of(const operation<connective<IsEither>, Left, Right>& condition, const auto& reading,
+                       bool in_words) {
+    shortfall left = shortfall_of(hana::at_c<0>(condition.operands), reading, in_words);
+    if (IsEither && !left.missed) return {};
     // A callable on the right may count on the left being true.
-    if (!IsEither && !left.reason.empty() && calls_out<Right>) return left;
-    const shortfall right = shortfall_of(hana::at_c<1>(condition.operands), reading);
-    if (IsEither && right.reason.empty()) return {};
-    const double nearer = std::min(left.distance, right.distance);
-    left.add(right, IsEither ? "; or " : "; and ");
-    if (IsEither) left.distance = nearer;
+    if (!IsEither && left.missed && calls_out<Right>) return left;
+    shortfall right = shortfall_of(hana::at_c<1>(condition.operands), reading, in_words);
+    if (!right.missed) return IsEither ? right : left;
+    if (!left.missed) return right;
+    left.distance = IsEither ? std::min(left.distance, right.distance) : left.distance + right.distance;
+    if (in_words) (left.reason += IsEither ? "; or " : "; and ") += right.reason;
     return left;
 }
 

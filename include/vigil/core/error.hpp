@@ -113,12 +113,23 @@ VIGIL_INLINE void quietly(const auto& action) {
 
 // ISO 8601 in UTC. fmt 9 would print local time and drop the fraction, and its date formatter is slow to compile.
 inline std::string iso_time(timestamp time) {
+    const auto second = std::chrono::floor<std::chrono::seconds>(time);
+    const auto day = std::chrono::floor<std::chrono::days>(second);
+    const std::chrono::year_month_day date{day};
+    const std::chrono::hh_mm_ss clock{second - day};
+    std::string text = "0000-00-00T00:00:00.000000000Z";
+    const auto put = [&](std::size_t end, std::int64_t number) {
+        for (; number != 0; number /= 10) text[--end] = static_cast<char>('0' + number % 10);
+    };
+    put(4, int{date.year()});
+    put(7, unsigned{date.month()});
+    put(10, unsigned{date.day()});
+    put(13, clock.hours().count());
+    put(16, clock.minutes().count());
+    put(19, clock.seconds().count());
     constexpr std::int64_t per_second = 1'000'000'000;
-    const std::int64_t count = time.time_since_epoch().count();
-    const std::int64_t borrow = count % per_second < 0 ? 1 : 0;
-    const std::tm utc = fmt::gmtime(count / per_second - borrow);
-    return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}.{:09}Z", utc.tm_year + 1900, utc.tm_mon + 1, utc.tm_mday,
-                       utc.tm_hour, utc.tm_min, utc.tm_sec, count % per_second + borrow * per_second);
+    put(29, (time.time_since_epoch().count() % per_second + per_second) % per_second);
+    return text;
 }
 
 }  // namespace detail

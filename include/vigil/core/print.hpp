@@ -34,6 +34,9 @@ void print_value(std::string& out, const T& value) {
         out += iso_time(to_timestamp(value));
     } else if constexpr (textual<T>) {
         out += std::string_view(normalised(value));
+    } else if constexpr (std::is_integral_v<T> && sizeof(T) >= sizeof(int) && requires { fmt::format_int{value}; }) {
+        const fmt::format_int digits{value};
+        out.append(digits.data(), digits.size());
     } else if constexpr (is_std_tuple<T>) {
         print_list(out, '(', ')',
                    [&](const auto& item) { std::apply([&](const auto&... parts) { (item("", parts), ...); }, value); });

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
-#include <span>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <unordered_map>
 #include <utility>
@@ -14,14 +14,24 @@
 
 namespace vigil::detail {
 
+// The copies of events that one step holds, oldest first.
+struct bound_events {
+    std::string_view type;
+    const void* first;
+    std::size_t count;
+    timestamp (*stamp_at)(const void* first, std::size_t at);
+    std::string (*text_at)(const void* first, std::size_t at);
+};
+
 class storyteller {
 public:
     explicit storyteller(inspect::rule_story& story) : story_(story) {}
 
-    // `identity` is the same for an event and its copies.
-    void see(inspect::seen_event event, std::string identity) {
+    // `stamp` is the event's own time, or dawn if it has none.
+    void see(inspect::seen_event event, timestamp stamp) {
         story_.events.push_back(std::move(event));
-        identities_.push_back(std::move(identity));
+        stamps_.push_back({stamp, stamp > latest_stamp_});
+        latest_stamp_ = std::max(latest_stamp_, stamp);
     }
 
     // `now` is the engine's time, and `by_event` says whether the latest event is the cause of what follows.
@@ -51,22 +61,19 @@ public:
         if (cause_) pending_.at(attempt).taken.push_back(*cause_);
     }
 
-    std::size_t named(const void* attempt, std::string_view step) { return pending_.at(attempt).named[step]; }
-
-    // These events, oldest first, are now bound to the step.
-    void name(const void* attempt, std::string_view step, std::span<const std::string> identities) {
+    // Those that the step did not hold before are looked for among the events that the attempt has taken.
+    void name(const void* attempt, std::string_view step, const bound_events& held) {
         notes& kept = pending_.at(attempt);
         std::vector<inspect::bound_event>& bound = story_.attempts[kept.story].bound;
         const std::size_t start = bound.size();
+        const std::size_t named = std::exchange(kept.named[step], held.count);
         auto from = kept.taken.rbegin();
-        for (std::size_t left = identities.size(); left > 0; --left) {
-            from = std::find_if(from, kept.taken.rend(),
-                                [&](std::size_t event) { return identities_[event] == identities[left - 1]; });
+        for (std::size_t at = held.count; at-- > named;) {
+            from = find_original(from, kept.taken.rend(), held, at);
             if (from == kept.taken.rend()) break;
             bound.push_back({std::string{step}, *from++});
         }
         std::reverse(bound.begin() + static_cast<std::ptrdiff_t>(start), bound.end());
-        kept.named[step] += identities.size();
     }
 
     void wait(const void* attempt, std::string_view step, std::optional<timestamp> deadline) {
@@ -75,21 +82,27 @@ public:
         told.deadline = deadline;
     }
 
-    void miss(const void* attempt, std::string_view step, std::string reason, double distance) {
-        keep_nearest(story_of(attempt).misses,
-                     {std::string{step}, story_.events.size() - 1, std::move(reason), distance});
+    // Whether a miss of the latest event would be among the nearest. A null attempt stands for the opening of one.
+    bool is_near(const void* attempt, double distance) {
+        if (attempt != nullptr) {
+            const std::vector<inspect::near_miss>& misses = story_of(attempt).misses;
+            return misses.size() < most_misses || distance < misses.back().distance;
+        }
+        const std::vector<std::size_t>& places = unopened_[story_.events.back().key];
+        return places.size() < most_misses || distance < farthest_of(places).distance;
     }
 
-    void miss_opening(std::string_view step, std::string reason, double distance) {
+    // For one that is near.
+    void miss(const void* attempt, std::string_view step, std::string reason, double distance) {
         inspect::near_miss missed{std::string{step}, story_.events.size() - 1, std::move(reason), distance};
+        if (attempt != nullptr) return keep_nearest(story_of(attempt).misses, std::move(missed));
         std::vector<std::size_t>& places = unopened_[story_.events.back().key];
-        if (places.size() < most_misses) {
+        if (places.size() == most_misses) {
+            farthest_of(places) = std::move(missed);
+        } else {
             places.push_back(story_.unopened.size());
-            return story_.unopened.push_back(std::move(missed));
+            story_.unopened.push_back(std::move(missed));
         }
-        const auto distance_at = [&](std::size_t place) { return story_.unopened[place].distance; };
-        inspect::near_miss& farthest = story_.unopened[std::ranges::max(places, {}, distance_at)];
-        if (distance < farthest.distance) farthest = std::move(missed);
     }
 
     // An attempt that has ended is not ended again when its key's attempts are dropped.
@@ -115,6 +128,29 @@ private:
         std::map<std::string_view, std::size_t> named{};
     };
 
+    struct stamp_note {
+        timestamp stamp;
+        bool is_first;  // no earlier event has that stamp
+    };
+
+    // A copy is known by its type and stamp, and is printed only if those leave a doubt.
+    template <class Latest>
+    Latest find_original(Latest from, Latest end, const bound_events& held, std::size_t at) const {
+        const timestamp stamp = held.stamp_at(held.first, at);
+        std::string text;
+        return std::find_if(from, end, [&](std::size_t event) {
+            if (stamps_[event].stamp != stamp || story_.events[event].type != held.type) return false;
+            if (stamps_[event].is_first) return true;
+            if (text.empty()) text = held.text_at(held.first, at);
+            return story_.events[event].text == text;
+        });
+    }
+
+    inspect::near_miss& farthest_of(const std::vector<std::size_t>& places) {
+        return story_
+            .unopened[std::ranges::max(places, {}, [&](std::size_t at) { return story_.unopened[at].distance; })];
+    }
+
     inspect::attempt_story& story_of(const void* attempt) { return story_.attempts[pending_.at(attempt).story]; }
 
     static void keep_nearest(std::vector<inspect::near_miss>& misses, inspect::near_miss missed) {
@@ -132,7 +168,8 @@ private:
     }
 
     inspect::rule_story& story_;
-    std::vector<std::string> identities_;
+    std::vector<stamp_note> stamps_;  // one for each event
+    timestamp latest_stamp_ = dawn;
     std::unordered_map<const void*, notes> pending_;
     std::unordered_map<std::string, std::vector<std::size_t>> unopened_;  // places in the story's, by key
     timestamp now_;

@@ -3,8 +3,8 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
-#include <vector>
 #include <vigil/condition/shortfall.hpp>
 #include <vigil/engine/part.hpp>
 #include <vigil/engine/standing.hpp>
@@ -17,13 +17,14 @@ struct onlooker : rule_host<Rule> {
     static void guard(const auto& action) { quietly(action); }
 };
 
-// An agenda that tests an event against each step at which an attempt waits.
-template <class Event, class OnMiss>
+// An agenda that tests an event against each step at which an attempt waits. A null attempt is one that might open.
+template <class Event>
 struct audition {
     static constexpr bool wants_every_step = true;
 
     const Event& event;
-    OnMiss on_miss;
+    storyteller& teller;
+    const void* attempt;
 
     static void wake_at(timestamp) {}
 
@@ -31,20 +32,28 @@ struct audition {
     void listen([[maybe_unused]] const Step& step, [[maybe_unused]] const Context& cx) {
         if constexpr (std::is_same_v<input_of<Step>, Event> && !Context::place::is(role::forbidden)) {
             quietly([&] {
-                shortfall missed = shortfall_of(step.condition, cx.reading_of(candidate<typename Step::name>{event}));
-                if (!missed.reason.empty()) on_miss(Step::name::text.view(), std::move(missed.reason), missed.distance);
+                const auto reading = cx.reading_of(candidate<typename Step::name>{event});
+                const shortfall found = shortfall_of(step.condition, reading, /*in_words=*/false);
+                if (!found.missed || !teller.is_near(attempt, found.distance)) return;
+                teller.miss(attempt, Step::name::text.view(),
+                            shortfall_of(step.condition, reading, /*in_words=*/true).reason, found.distance);
             });
         }
     }
 };
-template <class Event, class OnMiss>
-audition(const Event&, OnMiss) -> audition<Event, OnMiss>;
 
 template <class Event>
-std::string identity_of(const Event& event) {
-    std::string text = printed(event);
-    if constexpr (stamped<Event>) text += iso_time(time_of(event));
-    return text += type_name<Event>();
+timestamp stamp_of([[maybe_unused]] const Event& event) {
+    if constexpr (stamped<Event>) return time_of(event);
+    return dawn;
+}
+
+template <class Event>
+bound_events bound_events_in(std::span<const Event> events) {
+    constexpr std::string_view type = type_name<Event>();
+    return {type, events.data(), events.size(),
+            [](const void* first, std::size_t at) { return stamp_of(static_cast<const Event*>(first)[at]); },
+            [](const void* first, std::size_t at) { return printed(static_cast<const Event*>(first)[at]); }};
 }
 
 struct tracing_observer : action_base {
@@ -68,13 +77,13 @@ struct tracing_observer : action_base {
             quietly([&] { key.emplace(running.keys.of(event)); });
         teller->see({core.now, in_instance(running.space.instance, key ? key_text(*key) : ""),
                      std::string{type_name<Event>()}, printed(event)},
-                    identity_of(event));
+                    stamp_of(event));
         teller->set_moment(core.now, true);
         if constexpr (has<typename plan<Rule>::pattern_events, Event>) {
             if (!key && !plan<Rule>::template is_broadcast<Event>) return;
             matcher.for_each_attempt(key ? &*key : nullptr, [&](auto& attempt, const auto& owner) {
                 onlooker<Rule> host{{running, core, &owner}};
-                audition steps{event, [&](auto&&... missed) { teller->miss(&attempt, missed...); }};
+                audition<Event> steps{event, *teller, &attempt};
                 running.root().waits(attempt.state, steps, root_context<false>(attempt.bound, host));
             });
             if (key) audition_opening(event, onlooker<Rule>{{running, core, &*key}});
@@ -98,13 +107,8 @@ struct tracing_observer : action_base {
     [[gnu::noinline]] void on_moved(auto& attempt, outcome heard, const rule_host<Rule>& host) const {
         if (heard.bound()) teller->touch(&attempt);
         for_each_type<typename Rule::pattern_type::binds>([&]<class Binding> {
-            const std::string_view step = Binding::name::text.view();
-            std::vector<std::string> added;
-            for (const auto& event :
-                 slot_of<typename Binding::name>(attempt.bound).events().subspan(teller->named(&attempt, step))) {
-                added.push_back(identity_of(event));
-            }
-            teller->name(&attempt, step, added);
+            const auto bound = slot_of<typename Binding::name>(attempt.bound).events();
+            if (!bound.empty()) teller->name(&attempt, Binding::name::text.view(), bound_events_in(bound));
         });
         if (!heard.pending()) return teller->end(&attempt, ending_of(heard));
         const standing stands = standing_of(attempt, host);
@@ -119,12 +123,12 @@ private:
         return by_cause[static_cast<std::size_t>(heard.why())];
     }
 
-    template <class Rule>
-    void audition_opening(const auto& event, onlooker<Rule> host) const {
+    template <class Event, class Rule>
+    void audition_opening(const Event& event, onlooker<Rule> host) const {
         enclosed<typename Rule::pattern_type> fresh{};
         const auto cx = root_context<true>(fresh.bound, host);
         if (!host.running.root().on_start(fresh.state, cx).pending()) return;
-        audition steps{event, [&](auto&&... missed) { teller->miss_opening(missed...); }};
+        audition<Event> steps{event, *teller, nullptr};
         host.running.root().waits(fresh.state, steps, cx);
     }
 };

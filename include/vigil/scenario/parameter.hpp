@@ -28,7 +28,7 @@ struct constraint {
     template <class Parameters>
     std::string complaint(const Parameters& given) const {
         const auto reading = reading_only<step_name<Parameters, "">>(given, dawn);
-        return is_true(condition.eval(reading)) ? std::string{} : shortfall_of(condition, reading).reason;
+        return shortfall_of(condition, reading, /*in_words=*/true).reason;
     }
 };
 

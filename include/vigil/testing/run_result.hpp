@@ -58,6 +58,9 @@ public:
     [[nodiscard]] const inspect::trace& trace() const { return *trace_; }
 
 private:
+    run_result() = default;
+
+    [[nodiscard]] run_result with_alerts_of(std::string alert::* member, std::string_view value) const;
     [[nodiscard]] run_result for_printed_key(const std::string& key) const;
     verdict matched_at_each(const std::vector<timestamp>& times) const;
     verdict judge(bool passed, std::string_view expected) const;
