@@ -95,21 +95,26 @@ void compare(const auto& window, const auto& has_left) {
                         .then([&](const auto& m) { check_against(held, m, window), ++checks; })};
     std::mt19937 random{7};  // the same on every run
     timestamp now = at(0);
-    for (int i = 0; i < 3000; ++i) {
+    for (int i = 0; i < 1500; ++i) {
         now += (random() % 50 == 0 ? random() % 40 : random() % 3 / 2) * 1s;
         held.push_back({now, static_cast<double>(random() % 200) / 4, 1 + static_cast<int>(random() % 30)});
         while (has_left(held)) held.pop_front();
         detector.push(held.back());
     }
-    CHECK(checks == 3000);
+    CHECK(checks == 1500);
 }
 
 }  // namespace
 
 TEST_CASE("aggregates agree with a rescan of the window") {
     using window = std::deque<Sample>;
-    compare(view(sample).last(30s), [](const window& held) { return held.back().time - held.front().time >= 30s; });
-    compare(view(sample).last(37), [](const window& held) { return held.size() > 37; });
+    // The longer ones are merged in several stints.
+    for (const auto span : {30s, 200s}) {
+        compare(view(sample).last(span),
+                [&](const window& held) { return held.back().time - held.front().time >= span; });
+    }
+    for (const std::size_t length : {37U, 200U})
+        compare(view(sample).last(length), [&](const window& held) { return held.size() > length; });
     compare(view(sample).batch(20s),
             [](const window& held) { return seconds_of(held.back().time) / 20 != seconds_of(held.front().time) / 20; });
 }

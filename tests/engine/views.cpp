@@ -105,3 +105,35 @@ TEST_CASE("emptying a row leaves its key alone") {
     detector.push(std::vector<A>{{at(3), 7, 1}, {at(4), 7, 1}});
     CHECK(keys == std::vector{7});
 }
+
+TEST_CASE("an index finds its keys through churn, bursts and codes that bunch, and takes back idle numbers") {
+    struct cell {
+        bool in_use = false;
+
+        bool is_idle() const { return !in_use; }
+    };
+    constexpr std::uint64_t bunching_stride = 0xf1de83e19937733d;  // times the first multiplier, it is 1
+    for (const std::uint64_t stride : {std::uint64_t{1}, std::uint64_t{1} << 40U, bunching_stride}) {
+        detail::block_pool pool;
+        detail::key_index<std::uint64_t> keys{pool};
+        const detail::key_column<std::uint64_t, cell> cells{keys};
+        std::uint64_t oldest = 0;
+        std::uint64_t next = 0;
+        std::uint32_t highest = 0;
+        int wrong = 0;
+        for (const std::uint64_t live : {25'000U, 10U, 3'000U}) {
+            for (int i = 0; i < 30'000; ++i) {
+                const std::uint32_t added = keys.find_or_add(next++ * stride);
+                highest = std::max(highest, added);
+                wrong += std::exchange(cells[added].in_use, true) ? 1 : 0;
+                while (next - oldest > live)
+                    wrong += std::exchange(cells[keys.find(oldest++ * stride)].in_use, false) ? 0 : 1;
+                if (i % 5'000 == 0) keys.sweep();
+            }
+            for (std::uint64_t i = 0; i < next; ++i)
+                wrong += cells[keys.find(i * stride)].in_use != (i >= oldest) ? 1 : 0;
+        }
+        CHECK(wrong == 0);
+        CHECK(highest < 30'000);
+    }
+}

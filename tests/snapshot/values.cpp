@@ -199,15 +199,49 @@ TEST_CASE("what only callbacks read compiles whatever it holds, and is refused i
     refuses_late<by_function>();
     refuses_late<long double>();
 
+    struct holding_later {
+        std::optional<long double> state;
+
+        void persist(vigil::detail::value_archive& archive) {
+            archive.rehearse([&] { archive(state); });
+        }
+    };
+    CHECK(refusal_of([] { carried<holding_later>(holding_later{}); }).kind() == durable::refusal::unsupported);
+
     static constexpr auto newest = view(order).last(2);
     [[maybe_unused]] static constexpr auto lots = field<[](const Order& placed) { return exact{placed.qty}; }>;
     std::int64_t sizes = 0;
     engine detector{rule("sizes", again.where(newest.count() > 0)).global().then([&](const auto& m) {
         sizes = m[newest.distinct_count(lots)];
     })};
+    CHECK(says(refusal_of([&] { static_cast<void>(durable::save(detector)); }), "no default constructor"));
     detector.push(Order{});
     CHECK(sizes == 1);
-    CHECK(says(refusal_of([&] { static_cast<void>(durable::save(detector)); }), "no default constructor"));
+}
+
+TEST_CASE("a long window that is saved and restored goes on rounding as an unbroken one does") {
+    using variance = decltype(view(fill).last(1).variance(price))::column_type;
+    using tally = vigil::detail::tally<true, variance>;
+    struct window {
+        vigil::detail::block_pool pool;
+        std::optional<tally> held{std::in_place};
+
+        void persist(vigil::detail::value_archive& archive) {
+            archive.draw_on(pool);
+            archive(held);
+        }
+    };
+    window unbroken;
+    window broken;
+    for (int i = 0, size = 0; i < 3000; ++i) {
+        const bool grows = size < 3 || i * 37 % 100 < (i % 1500 < 750 ? 80 : 25);
+        const auto sample = tally::sample_from(Fill{.time = {}, .price = std::sqrt(i)});
+        size += grows ? 1 : -1;
+        for (window* each : {&unbroken, &broken}) grows ? each->held->push(sample, each->pool) : each->held->pop({});
+        if (i % 41 == 0)
+            durable::restore(durable::named("window", broken), durable::save(durable::named("window", broken)));
+        REQUIRE(broken.held->value<variance>() == unbroken.held->value<variance>());
+    }
 }
 
 template <class>

@@ -45,7 +45,7 @@ public:
     value_archive& operator=(const value_archive&) = delete;
     virtual ~value_archive() = default;
 
-    bool restoring() const { return restoring_; }
+    bool restoring() const { return task_ == task::restoring; }
 
     // What restored buffers grow on.
     block_pool& pool() const { return *pool_; }
@@ -61,7 +61,7 @@ public:
 
     // Writes the token with the number, or reads one and returns its number.
     std::uint64_t head(token kind, std::uint64_t number) {
-        if (!restoring_) return put(kind, number), number;
+        if (!restoring()) return put(kind, number), number;
         const auto [found, stated] = take();
         require(found == kind, token_names[static_cast<std::size_t>(kind)]);
         return stated;
@@ -70,7 +70,7 @@ public:
     // Of things that take a byte or more each, so that a wrong count cannot ask for more memory than the file has.
     std::size_t count(std::size_t present, token kind = token::list) {
         const std::uint64_t stated = head(kind, present);
-        require(!restoring_ || stated <= left(), "more bytes");
+        require(!restoring() || stated <= left(), "more bytes");
         return stated;
     }
 
@@ -79,7 +79,7 @@ public:
     template <std::integral Integer>
     void integer(Integer& value) {
         using limits = std::numeric_limits<Integer>;
-        if (!restoring_) {
+        if (!restoring()) {
             const bool negative = std::cmp_less(+value, 0);
             return put(negative ? token::negative : token::natural,
                        static_cast<std::uint64_t>(value) ^ (negative ? ~std::uint64_t{0} : 0));
@@ -93,14 +93,14 @@ public:
     // What is restored lasts as long as the archive.
     std::string_view text(std::string_view present) {
         const std::size_t size = count(present.size(), token::text);
-        if (!restoring_) present.copy(room_for(size), size);
+        if (!restoring()) present.copy(room_for(size), size);
         at_ += size;
         return {at_ - size, size};
     }
 
     // Values behind their length. `body` takes all of them, or calls skip_rest().
     void enclosed(const auto& body) {
-        if (restoring_) {
+        if (restoring()) {
             const std::size_t size = fixed<std::uint32_t>();
             require(size <= left(), "more bytes");
             char* const outer = std::exchange(end_, at_ + size);
@@ -117,6 +117,23 @@ public:
     }
     void skip_rest() { at_ = end_; }
 
+    // While saving: finds out whether what `body` saves could be refused, whatever it came to hold, and keeps no bytes.
+    void rehearse(const auto& body) {
+        const std::size_t start = offset();
+        task_ = task::rehearsing;
+        body();
+        task_ = task::saving;
+        at_ = begin_ + start;
+    }
+
+    // For something that may be empty now, and hold a T later.
+    template <class T>
+    void may_hold() {
+        if (task_ != task::rehearsing) return;
+        T blank{};
+        (*this)(blank);
+    }
+
     // For a type that persist_value does not know.
     template <class T>
     void other(T&) {
@@ -128,7 +145,7 @@ public:
     [[noreturn]] virtual void cannot_save(const std::string& why) = 0;
 
 protected:
-    explicit value_archive(bool restoring) : restoring_(restoring) {}
+    explicit value_archive(bool restoring) : task_(restoring ? task::restoring : task::saving) {}
 
     [[noreturn]] virtual void refuse(std::string_view expected) = 0;
     virtual void grow(std::size_t /*wanted*/) {}
@@ -144,8 +161,8 @@ protected:
 
     template <class Number>
     Number fixed(Number value = {}) {
-        require(!restoring_ || sizeof value <= left(), "more bytes");
-        restoring_ ? void(value = load_little<Number>(at_)) : store_little(room_for(sizeof value), value);
+        require(!restoring() || sizeof value <= left(), "more bytes");
+        restoring() ? void(value = load_little<Number>(at_)) : store_little(room_for(sizeof value), value);
         at_ += sizeof value;
         return value;
     }
@@ -156,6 +173,8 @@ protected:
     char* end_ = nullptr;
 
 private:
+    enum class task : std::uint8_t { saving, restoring, rehearsing };
+
     // A byte with the kind and the width of the number, and then that many bytes of it.
     void put(token kind, std::uint64_t number) {
         const auto width = static_cast<unsigned>(std::bit_width(number) + 7) / 8;
@@ -175,7 +194,7 @@ private:
     }
 
     block_pool* pool_ = nullptr;
-    bool restoring_;
+    task task_;
 };
 
 // persist() takes what it may have to restore, but saving changes nothing.
@@ -280,6 +299,7 @@ void persist_value(Archive& archive, T& value) {
                              requires is_kind<T, std::optional> && std::default_initializable<typename T::value_type>;
                          }) {
         if (archive.restoring()) value.reset();
+        if constexpr (std::same_as<Archive, value_archive>) archive.template may_hold<typename T::value_type>();
         persist_list(
             archive, value ? 1U : 0U, [&](std::size_t) -> auto& { return *value; },
             [&]() -> auto& { return value.emplace(); });

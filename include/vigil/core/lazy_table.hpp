@@ -1,14 +1,10 @@
-// A key_table for keys that tend to come back. A row that falls idle stays until new keys need the room.
-//
-// Freeing a row the moment that it empties and making it again at the key's next event are two branches that cannot
-// be predicted. Here each new key pays for a look at an old one, and takes its place if that is idle.
+// A key_table for keys that tend to come back, whose idle rows stay until new keys need the room.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vigil/core/idle_review.hpp>
 #include <vigil/core/key_table.hpp>
-#include <vigil/core/ring.hpp>
 
 namespace vigil::detail {
 
@@ -28,48 +24,29 @@ public:
     using base::vacant;
     using typename base::row;
 
-    explicit lazy_table(block_pool& pool) : pool_(pool) {}
+    explicit lazy_table(block_pool& pool) : review_(pool) {}
 
     // `give_up(row)` says whether a row is idle, and so is about to be freed.
     VIGIL_INLINE row& insert(coded<Key> key, const auto& give_up) {
-        if (turns_.size() >= always_kept && !review_next(give_up)) make_up_for_miss(give_up);
+        review_.make_room(erase_if(give_up));
         row& added = base::insert(key);
-        turns_.push(pool_, &added);
+        review_.add(&added);
         return added;
     }
 
-    // Frees idle rows until it meets one that is not.
-    void sweep(const auto& give_up) {
-        while (!turns_.empty() && review_next(give_up)) {
-        }
-    }
+    void sweep(const auto& give_up) { review_.sweep(erase_if(give_up)); }
 
     void reserve(std::size_t keys) {
-        base::reserve(2 * keys + always_kept);
-        turns_.reserve(pool_, 2 * keys + always_kept);
+        base::reserve(review_.rows_for(keys));
+        review_.reserve(review_.rows_for(keys));
     }
 
 private:
-    static constexpr std::size_t always_kept = 1024;
-    static constexpr std::uint32_t most_owed = 16;
-
-    // The table grows only while most rows are in use: until then, later looks make up for one that frees nothing.
-    [[gnu::noinline]] void make_up_for_miss(auto give_up) {
-        owed_ = std::min(owed_ + 1, most_owed);
-        while (owed_ != 0 && review_next(give_up)) --owed_;
+    VIGIL_INLINE auto erase_if(const auto& give_up) {
+        return [this, give_up](row* next) VIGIL_INLINED { return give_up(*next) && (base::erase(*next), true); };
     }
 
-    VIGIL_INLINE bool review_next(const auto& give_up) {
-        row* const next = turns_.front();
-        turns_.pop();
-        const bool idle = give_up(*next);
-        idle ? base::erase(*next) : turns_.push(pool_, next);
-        return idle;
-    }
-
-    block_pool& pool_;
-    std::uint32_t owed_ = 0;
-    ring<row*> turns_;
+    idle_review<row*> review_;
 };
 
 // The one row of a global rule is never given up, so it is always where it is expected.

@@ -16,8 +16,11 @@ public:
     using position = std::uint32_t;  // wraps round
 
     ring() = default;
-    ring(const ring&) = delete;
-    ring& operator=(const ring&) = delete;
+    ring(ring&& other) noexcept
+        : room_(std::move(other.room_)),
+          head_(std::exchange(other.head_, other.tail_)),
+          tail_(other.tail_),
+          capacity_(std::exchange(other.capacity_, 0)) {}
     ~ring() { clear(); }
 
     position head() const { return head_; }

@@ -57,7 +57,7 @@ public:
 
     template <sight Sight, class Event>
     VIGIL_INLINE void foresee(const Event& event) {
-        if constexpr (Sight == sight::near) running_.views.foresee(event);
+        running_.views.template foresee<Sight>(event);
         if constexpr (has<typename rule_plan::pattern_events, Event> && !rule_plan::template is_broadcast<Event>) {
             with_cheap_code(running_.keys, event, [&](auto code) VIGIL_INLINED {
                 with_matcher([&](auto& matcher) VIGIL_INLINED { matcher.template foresee<Sight, Event>(code); });
@@ -74,10 +74,9 @@ public:
 
     template <class Event>
     void load(const Event& event, engine_core& core) {
-        running_.views.load(event, core, note_change());
+        [[maybe_unused]] const auto changed = running_.views.load(event, core);
         if constexpr (watches_changes) {
-            running_.evaluate_watches(core);
-            running_.watches.forget_changes();
+            if (changed.exists) running_.watches.evaluate_unheard(changed.number, test_of_turnings(running_, core));
         }
     }
 
@@ -87,13 +86,13 @@ public:
         // A batch that closes just now is kept until the instant is over, for whatever ends with it.
         constexpr bool keeps_closed = times_views || has_lifecycle;
         let_go(keeps_closed ? core.now - std::chrono::nanoseconds{1} : core.now);
-        if constexpr (keeps_closed) {
-            running_.views.expire(core.now, note_change(), [&]([[maybe_unused]] const auto&... emptied) VIGIL_INLINED {
-                if constexpr (has_lifecycle) running_.life.on_emptied(emptied..., core);
-            });
-        }
-        if constexpr (watches_changes) running_.evaluate_watches(core);
-        with_matcher([&](auto& matcher) VIGIL_INLINED { matcher.on_instant(core); });
+        if constexpr (keeps_closed) expire_views(core);
+        with_matcher([&](auto& matcher) VIGIL_INLINED {
+            if constexpr (watches_changes) {
+                if (!running_.watches.has_news() && matcher.next_due() > core.now) return;
+            }
+            matcher.on_instant(core);
+        });
         if constexpr (hears_reports) running_.reports.on_instant(core);
         if constexpr (has_lifecycle) running_.life.on_instant(core);
         if constexpr (watches_changes) running_.watches.forget_changes();
@@ -238,11 +237,13 @@ private:
 
     template <class Event>
     VIGIL_INLINE void detect(const Event& event, engine_core& core) {
-        running_.views.template take<false>(event, core, note_change());
-        if constexpr (watches_changes) running_.evaluate_watches(core);
+        [[maybe_unused]] const auto changed = running_.views.template take<false>(event, core);
+        if constexpr (watches_changes) {
+            if (changed.exists) running_.watches.evaluate(changed.number, test_of_turnings(running_, core));
+        }
         running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_event(event, running_, attempts_, core); });
         if constexpr (has<typename rule_plan::pattern_events, Event>) match(event, core);
-        running_.views.template take<true>(event, core, ignore);
+        running_.views.template take<true>(event, core);
         if constexpr (watches_changes) running_.watches.forget_changes();
         if constexpr (times_views) {
             if (running_.views.next_due() < core.quiet_until) [[unlikely]]
@@ -271,10 +272,17 @@ private:
         }
     }
 
-    VIGIL_INLINE auto note_change() {
-        return [&]([[maybe_unused]] coded<key> owner, [[maybe_unused]] const auto&... rank) VIGIL_INLINED {
-            if constexpr (watches_changes) running_.watches.touch(owner, rank...);
+    VIGIL_INLINE void expire_views(engine_core& core) {
+        const auto expire = [&](const auto& changed) VIGIL_INLINED {
+            running_.views.expire(core.now, changed, [&]([[maybe_unused]] const auto&... emptied) VIGIL_INLINED {
+                if constexpr (has_lifecycle) running_.life.on_emptied(emptied..., core);
+            });
         };
+        if constexpr (watches_changes) {
+            running_.watches.evaluate_after(expire, test_of_turnings(running_, core));
+        } else {
+            expire(ignore);
+        }
     }
 
     VIGIL_INLINE auto with_matcher(const auto& use) {

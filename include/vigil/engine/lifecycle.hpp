@@ -83,12 +83,12 @@ public:
     }
 
     template <class View>
-    VIGIL_INLINE void on_emptied(const View& view, coded<key> owner, const auto& rank, engine_core& core) {
+    VIGIL_INLINE void on_emptied(const View& view, const key& owner, const auto& rank, engine_core& core) {
         hana::for_each(running_.rule.actions, [&]<class Action>([[maybe_unused]] const Action& action) VIGIL_INLINED {
             if constexpr (std::is_same_v<Action, emptied_action<View>>) {
                 if (!action.view.same_as(view)) return;
                 rank.attend(sweep::emptied, core.shard);
-                mark(record_for(owner, core), end_cause::view_emptied);
+                mark(record_for({owner}, core), end_cause::view_emptied);
             }
         });
     }

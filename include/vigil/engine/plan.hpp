@@ -34,9 +34,12 @@ template <class Placed>
 using openers_of = std::conditional_t<is_simple<Placed> && Placed::node::can_open && Placed::place::opens_rule,
                                       ears_of<Placed>, types<>>;
 
+// A holds whose condition is the same for every attempt.
 template <class Placed>
-using other_than_turning_openers_of =
-    std::conditional_t<requires { requires Placed::node::opens_on_turning; }, types<>, openers_of<Placed>>;
+concept turning = Placed::node::opens_on_turning;
+
+template <class Placed>
+using other_than_turning = types_if<!turning<Placed>, Placed>;
 
 template <class Placed>
 using timers_of = types_if<Placed::node::has_timer, Placed>;
@@ -107,7 +110,7 @@ struct plan : Asked {
     using guards = flat_map<nodes, guards_of>;
     using watchers = flat_map<nodes, watchers_of>;
     using view_reads =
-        distinct<joined<flat_map<nodes, view_reads_of_node>, flat_map<typename Rule::action_types, view_reads_of>>>;
+        joined<flat_map<nodes, view_reads_of_node>, flat_map<typename Rule::action_types, view_reads_of>>;
     using watched_views =
         flat_map<joined<flat_map<watchers, watched_reads_of>, typename Asked::watched_by_actions>, view_of_read>;
 
@@ -124,7 +127,11 @@ struct plan : Asked {
 
     // Whether an attempt can open only when a condition on views has just turned true.
     static constexpr bool opens_on_turning =
-        watches_changes && size_of<flat_map<nodes, other_than_turning_openers_of>> == 0;
+        watches_changes && size_of<flat_map<flat_map<nodes, other_than_turning>, openers_of>> == 0;
+
+    // Whether a change of a key's views can move its attempts only by turning a condition true or false.
+    static constexpr bool watches_only_turnings =
+        watches_changes && size_of<flat_map<watchers, other_than_turning>> == 0;
 
     // A view that the rule watches, or empties, cannot be another's too.
     static constexpr tenure view_tenure = Asked::has_lifecycle ? tenure::per_instance

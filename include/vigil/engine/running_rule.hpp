@@ -15,7 +15,7 @@ namespace vigil::detail {
 
 // Stands in for a feature that the rule does not use.
 struct unused {
-    explicit unused(const auto&) {}
+    explicit unused(const auto&...) {}
 };
 
 template <bool Used, class Feature>
@@ -33,10 +33,12 @@ struct running_rule {
     workspace space;  // first, because everything else draws on its pool
     Rule rule;
     keying_of<Rule> keys;
-    view_set<typename rule_plan::view_reads, typename rule_plan::watched_views, keying_of<Rule>, rule_plan::view_tenure,
-             is_spread<Rule> && rule_plan::times_views>
-        views;
-    [[no_unique_address]] only_if<rule_plan::watches_changes, watch_list<key, is_spread<Rule>>> watches;
+    view_set<view_layout<typename rule_plan::view_reads, typename rule_plan::watched_views, keying_of<Rule>,
+                         rule_plan::view_tenure, is_spread<Rule> && rule_plan::times_views>>
+        views{space.pool};
+    [[no_unique_address]] if_used<rule_plan::watches_changes,
+                                  watch_list<key, size_of<typename rule_plan::watchers>, is_spread<Rule>>> watches{
+        views.keys(), space.pool};
     [[no_unique_address]] only_if<rule_plan::cools_down, cooling_keys<key>> cooling;
     [[no_unique_address]] if_used<rule_plan::hears_reports, report_desk<Rule>> reports{*this};
     [[no_unique_address]] if_used<rule_plan::has_lifecycle, lifecycle<Rule>> life{*this};
@@ -45,7 +47,7 @@ struct running_rule {
     running_rule(Rule&& given, const lodging& home) : space(given.name, home), rule(std::move(given)) {
         for_each_view_read([&](const auto& read) { views.include(read, space); });
         if constexpr (rule_plan::watches_changes)
-            for_each_turning(rule.root, [&](const auto& condition) { watches.add_condition(&condition); });
+            for_each_turning(rule.root, [&](const auto& condition) { watches.add_opener(&condition); });
     }
 
     bool can_adapt_to(const Rule& given) const {
@@ -134,6 +136,17 @@ struct running_rule {
         });
     }
 
+    // An event that only holds overhears can move an attempt only by turning a condition true or false.
+    template <class Step>
+    VIGIL_INLINE bool may_concern() const {
+        if constexpr (rule_plan::watches_only_turnings) {
+            return has<flat_map<flat_map<typename rule_plan::nodes, other_than_turning>, ears_of>, Step> ||
+                   watches.has_news();
+        } else {
+            return true;
+        }
+    }
+
     // The keys whose attempts are to see an instant, whatever their timers say.
     VIGIL_INLINE void for_each_changed(const auto& visit) {
         if constexpr (rule_plan::watches_changes) {
@@ -142,8 +155,6 @@ struct running_rule {
             views.for_each_closing(visit);
         }
     }
-
-    VIGIL_INLINE void evaluate_watches(engine_core& core) { watches.evaluate(test_of_turnings(*this, core)); }
 
     void persist(auto& archive, [[maybe_unused]] engine_core& core) {
         views.persist([&](const auto& visit) { for_each_view_read(visit); }, archive, core);

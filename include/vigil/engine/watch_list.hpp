@@ -1,95 +1,122 @@
-// For a rule with holds or end_of: the keys whose views have just changed, and which conditions that turned true.
+// For a rule with holds: which of its conditions are true of each key, and the keys whose attempts must hear of a
+// change.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
+#include <vigil/core/buffer.hpp>
+#include <vigil/core/key_column.hpp>
 #include <vigil/core/key_table.hpp>
 #include <vigil/core/revision.hpp>
 #include <vigil/core/shard_gate.hpp>
 
 namespace vigil::detail {
 
-// Conditions are bits. Only a key whose bits differ from those of empty views is remembered.
-template <class Key, bool Spread>
+// What a test finds: a bit for each condition that is true, those that open attempts first.
+struct truths {
+    std::uint64_t bits = 0;
+    bool are_whole = true;  // there is no condition that only the attempts can answer
+};
+
+// `test(number, on_empty_views)` gives the truths of a key. While they are whole and stay as its attempts last saw
+// them, a change of its views concerns no attempt.
+template <class Key, std::size_t Conditions, bool Spread>
 class watch_list {
+    using number = key_number<Key>;
+    using bit_set = std::conditional_t<Conditions <= 8, std::uint8_t, std::uint64_t>;
+
     struct marks {
-        std::uint64_t unusual = 0;
-        std::uint64_t turned = 0;
-        bool changed = false;
-        [[no_unique_address]] rank_mark<Spread> first_change;
+        bit_set unusual = 0;  // where its truths differ from those of empty views
+        bit_set turned = 0;
+        bool is_listed = false;
+        bool is_told = false;
+
+        bool is_idle() const { return unusual == 0 && !is_listed; }
     };
-    using table = key_table<Key, marks>;
+
+    struct change {
+        [[no_unique_address]] number key;
+        [[no_unique_address]] rank_mark<Spread> when;
+    };
 
 public:
-    void add_condition(const void* identity) { conditions_.push_back(identity); }
+    watch_list(key_index<Key>& keys, block_pool& pool) : marks_(keys), pool_(pool) {}
 
-    VIGIL_INLINE void touch(coded<Key> key, const rank_mark<Spread>& change = {}) {
-        auto& row = keys_.find_or_insert(key);
-        if (std::exchange(row.changed, true)) return;
-        row.first_change = change;
-        changed_.push_back(&row);
+    void add_opener(const void* condition) {
+        openers_.push_back(condition);
+        opening_ = opening_ << 1U | 1U;
     }
 
-    // `test(key, empty)` gives the bits of the conditions that are true, on the key's views or on empty ones.
-    VIGIL_INLINE void evaluate(const auto& test) {
-        for (auto* row : changed_) {
-            const Key& key = table::key_of(*row);
-            if (!on_empty_views_) [[unlikely]]
-                test_empty_views(key, test);
-            const std::uint64_t now = test(key, false);
-            row->turned = now & ~(row->unusual ^ *on_empty_views_);
-            row->unusual = now ^ *on_empty_views_;
-            any_turned_ |= row->turned;
+    // For an event, which changes one key.
+    VIGIL_INLINE void evaluate(number key, const auto& test, rank_mark<Spread> when = {}) {
+        if (is_news(key, test)) [[unlikely]]
+            list({key, when});
+    }
+
+    // For an instant. `expire(changed)` calls changed(number, mark) for each event that leaves. Mostly that is one, and
+    // it stays in a register.
+    VIGIL_INLINE void evaluate_after(const auto& expire, const auto& test) {
+        change first{};
+        std::size_t count = 0;
+        expire([&](number key, rank_mark<Spread> when) VIGIL_INLINED {
+            if (++count == 1) return void(first = {key, when});
+            if (count == 2) list(first);
+            list({key, when});
+        });
+        if (count == 1) {
+            evaluate(first.key, test, first.when);
+        } else if (count != 0) {
+            evaluate_listed(test);
         }
     }
 
-    bool has_any_turned_true() const { return any_turned_ != 0; }
+    // For a change that no attempt sees.
+    void evaluate_unheard(number key, const auto& test) {
+        is_news(key, test);
+        marks_[key] = {.unusual = marks_[key].unusual};
+        any_turned_ = false;
+    }
 
-    bool has_turned_true(const void* identity, const Key& key) const {
-        const auto bit = std::ranges::find(conditions_, identity) - conditions_.begin();
-        return (keys_.find({key}).turned >> bit & 1U) != 0;
+    VIGIL_INLINE bool has_news() const { return !changed_.empty(); }
+    VIGIL_INLINE bool has_any_turned_true() const { return any_turned_; }
+
+    bool has_turned_true(const void* condition, const Key& key) const {
+        const auto bit = std::ranges::find(openers_, condition) - openers_.begin();
+        return (std::uint64_t{marks_[marks_.keys().find(key)].turned} >> bit & 1U) != 0;
     }
 
     // In the order of their first change.
-    void for_each_changed(const auto& visit) const {
-        for (const auto* row : changed_) visit(table::coded_key_of(*row), row->first_change);
+    VIGIL_INLINE void for_each_changed(const auto& visit) const {
+        for (const change& each : changed_) visit(coded<Key>{marks_.keys().recall(each.key)}, each.when);
     }
 
-    void forget_changes() {
-        for (auto* row : changed_) {
-            row->turned = 0;
-            row->changed = false;
-            if (row->unusual == 0) keys_.erase(*row);
+    VIGIL_INLINE void forget_changes() {
+        if (!has_news()) [[likely]]
+            return;
+        for (const change& each : changed_) {
+            marks_[each.key].turned = 0;
+            marks_[each.key].is_listed = false;
         }
         changed_.clear();
-        any_turned_ = 0;
+        any_turned_ = false;
     }
 
-    // These three are for between inputs.
-    void forget(coded<Key> key) {
-        if (auto& row = keys_.find(key); !keys_.is_vacant(row)) keys_.erase(row);
-    }
+    // The rest is for between inputs.
+    void forget(coded<Key> key) { marks_[marks_.keys().find(key.key)] = {}; }
 
     void forget_all() {
-        touch_all();
-        for (auto* row : changed_) row->unusual = 0;
-        forget_changes();
+        marks_.keys().for_each([&](number each) { marks_[each] = {}; });
     }
 
     // The conditions have changed. An edit asks them again at once; otherwise a key keeps its truths until its views
     // next change.
     void adapt(revision how, const auto& test) {
-        const std::optional<std::uint64_t> before = std::exchange(on_empty_views_, std::nullopt);
-        if (how == revision::edit) {
-            touch_all();
-            evaluate(test);
-            return forget_changes();
-        }
-        keys_.for_each([&](auto& row) {
-            if (!on_empty_views_) test_empty_views(table::key_of(row), test);
-            row.unusual ^= before.value_or(0) ^ *on_empty_views_;
+        const std::uint64_t before = std::exchange(usual_, std::nullopt).value_or(0);
+        marks_.keys().for_each([&](number each) {
+            if (!is_remembered(each)) return void(marks_[each] = {});
+            how == revision::edit ? evaluate_unheard(each, test) : assume(each, marks_[each].unusual ^ before, test);
         });
     }
 
@@ -97,38 +124,72 @@ public:
     void persist(auto& archive, const auto& test) {
         if (archive.restoring()) {
             forget_all();
-            on_empty_views_.reset();
+            usual_.reset();
         }
         const auto each_row = [&](const auto& put) {
-            keys_.for_each([&](auto& row) { put({}, table::key_of(row), row); });
+            marks_.keys().for_each([&](number each) {
+                if (is_remembered(each)) put({}, marks_.keys().key_of(each), each);
+            });
         };
         archive.template rows<Key>(
-            each_row, [&](coded<Key> key) -> auto& { return keys_.find_or_insert(key); },
-            [&](auto& row) {
-                if (!on_empty_views_) on_empty_views_ = test(table::key_of(row), true);
-                std::uint64_t truths = row.unusual ^ *on_empty_views_;
-                archive(truths);
-                if (archive.restoring()) row.unusual = truths ^ *on_empty_views_;
+            each_row, [&](coded<Key> key) { return marks_.keys().find_or_add(key.key); },
+            [&](number each) {
+                std::uint64_t bits = (marks_[each].unusual ^ usual(each, test)) & opening_;
+                archive(bits);
+                if (archive.restoring()) assume(each, bits, test);
             });
     }
 
-    void reserve(std::size_t keys) {
-        keys_.reserve(keys);
-        changed_.reserve(keys);
-    }
+    void reserve(std::size_t keys) { changed_.reserve(pool_, keys); }
 
 private:
-    [[gnu::noinline]] void test_empty_views(const Key& key, const auto& test) { on_empty_views_ = test(key, true); }
-
-    void touch_all() {
-        keys_.for_each([&](auto& row) { changed_.push_back(&row); });
+    VIGIL_INLINE void list(change made) {
+        if (!std::exchange(marks_[made.key].is_listed, true)) changed_.append(pool_, made);
     }
 
-    table keys_;
-    std::vector<typename table::row*> changed_;
-    std::vector<const void*> conditions_;
-    std::optional<std::uint64_t> on_empty_views_;
-    std::uint64_t any_turned_ = 0;
+    [[gnu::noinline]] void evaluate_listed(auto test) {
+        changed_.remove_if([&](change each) {
+            marks_[each.key].is_listed = is_news(each.key, test);
+            return !marks_[each.key].is_listed;
+        });
+    }
+
+    VIGIL_INLINE bool is_news(number key, const auto& test) {
+        const std::uint64_t on_empty_views = usual(key, test);
+        const truths found = test(key, false);
+        const auto unusual = static_cast<bit_set>(found.bits ^ on_empty_views);
+        marks& known = marks_[key];
+        if (found.are_whole && unusual == known.unusual && known.is_told) [[likely]]
+            return false;
+        known.turned = static_cast<bit_set>(found.bits & opening_ & (unusual ^ known.unusual));
+        known.unusual = unusual;
+        known.is_told = found.are_whole;
+        any_turned_ = any_turned_ || known.turned != 0;
+        return true;
+    }
+
+    // The truths of empty views, which are the same for any key.
+    VIGIL_INLINE std::uint64_t usual(number any, const auto& test) {
+        if (!usual_) [[unlikely]]
+            test_empty_views(any, test);
+        return *usual_;
+    }
+
+    [[gnu::noinline]] void test_empty_views(number any, auto test) { usual_ = test(any, true).bits; }
+
+    bool is_remembered(number key) const { return (marks_[key].unusual & opening_) != 0; }
+
+    void assume(number key, std::uint64_t bits, const auto& test) {
+        marks_[key] = {.unusual = static_cast<bit_set>((bits ^ usual(key, test)) & opening_)};
+    }
+
+    key_column<Key, marks> marks_;
+    block_pool& pool_;
+    buffer<change> changed_;
+    std::optional<std::uint64_t> usual_;
+    bool any_turned_ = false;
+    std::uint64_t opening_ = 0;  // the bits of openers_
+    std::vector<const void*> openers_;
 };
 
 }  // namespace vigil::detail

@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string_view>
 #include <vigil/condition/reads.hpp>
@@ -202,6 +203,46 @@ struct if_more_extreme {
     bool operator()(const auto& later, const auto& holder) const { return more_extreme<Relation>(later, holder); }
 };
 
+// A number starts as the one that all others beat, so that choosing takes no branch.
+template <number Value, class Relation>
+struct chosen<Value, if_more_extreme<Relation>> {
+    using limits = std::numeric_limits<Value>;
+
+    static constexpr std::string_view spelling = if_more_extreme<Relation>::spelling;
+    static constexpr Value highest = limits::has_infinity ? limits::infinity() : limits::max();
+    static constexpr Value lowest = limits::has_infinity ? static_cast<Value>(-highest) : limits::lowest();
+
+    static constexpr std::uint8_t any_value = 1;
+    static constexpr std::uint8_t any_nan = 2;
+
+    Value holder = Relation{}(0, 1) ? highest : lowest;
+    std::uint8_t seen = 0;
+
+    VIGIL_INLINE void add(Value value) {
+        if (value != value) [[unlikely]]
+            seen |= any_nan;
+        else
+            merge({value, any_value});
+    }
+    VIGIL_INLINE void merge(const chosen& later) {
+        seen |= later.seen;
+        holder = Relation{}(later.holder, holder) ? later.holder : holder;
+    }
+    VIGIL_INLINE std::optional<Value> value() const {
+        if (seen == any_value) [[likely]]
+            return holder;
+        return seen != 0 ? std::optional{limits::quiet_NaN()} : std::nullopt;
+    }
+
+    void persist(auto& archive) {
+        std::optional<Value> held = value();
+        archive(held);
+        if (!archive.restoring()) return;
+        *this = {};
+        if (held) add(*held);
+    }
+};
+
 struct never_replaces {
     static constexpr std::string_view spelling = "first";
 
@@ -248,9 +289,11 @@ struct spread {
         const auto real = static_cast<double>(value);
         merge({1, real, real - real});  // NaN for a value that is not finite
     }
-    void merge(const spread& later) {
-        if (later.count == 0) return;
-        if (count == 0) return static_cast<void>(*this = later);
+    VIGIL_INLINE void merge(const spread& later) {
+        if (later.count < 1) [[unlikely]]
+            return;
+        if (count < 1) [[unlikely]]
+            return static_cast<void>(*this = later);
         const double gap = later.mean - mean;
         const double share = later.count / (count + later.count);
         mean += gap * share;

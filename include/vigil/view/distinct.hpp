@@ -30,7 +30,10 @@ public:
 
     std::int64_t value() const { return copies_ ? std::ssize(*copies_) : 0; }
 
-    void persist(auto& archive) {
+    template <class Archive>
+    void persist(Archive& archive) {
+        if constexpr (std::same_as<Archive, value_archive> && std::default_initializable<Value>)
+            archive.template may_hold<Value>();
         const std::size_t count = archive.count(static_cast<std::size_t>(value()));
         if (count == 0) return;
         if (!archive.restoring()) {

@@ -1,13 +1,14 @@
 // Aggregates that only a callback or a callable condition reads.
 //
 // The body of a generic lambda is not part of the pattern's type, so the view cannot know of these when it is laid
-// out. Compiling such a read instead enrols its column before main() starts, and every row then keeps it up to date,
+// out. Compiling such a read instead enrols its column before main() starts, and the view then keeps it up to date,
 // for one indirect call per event.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -15,27 +16,35 @@
 #include <utility>
 #include <vector>
 #include <vigil/core/archive.hpp>
+#include <vigil/core/key_column.hpp>
 #include <vigil/view/tally.hpp>
 
 namespace vigil::detail {
 
+template <class Key>
 class late_column {
 public:
-    late_column() = default;
+    using number = key_number<Key>;
+
+    explicit late_column(const char* own_type) : token(own_type) {}
     late_column(const late_column&) = delete;
     late_column& operator=(const late_column&) = delete;
     virtual ~late_column() = default;
 
     // `type` is the index of the event's type among the view's.
-    virtual void push(const void* event, std::size_t type, block_pool& pool) = 0;
-    virtual void pop() = 0;
-    virtual void clear() = 0;
-    virtual void persist(value_archive& archive) = 0;
+    virtual void push(number owner, const void* event, std::size_t type, block_pool& pool) = 0;
+    virtual void pop(number owner) = 0;
 
-    std::uint32_t unseen = 0;  // events of the row that came from a snapshot without this column
-    const char* token = nullptr;
-    slab* home = nullptr;
-    late_column* next = nullptr;
+    // The row then counts `unseen` events that came from a snapshot without this column.
+    virtual void clear(number owner, std::uint32_t unseen) = 0;
+
+    virtual std::size_t bytes() const = 0;
+    virtual std::string name() const = 0;  // as a snapshot knows it
+    virtual void persist(number owner, value_archive& archive) = 0;
+    virtual void rehearse_saving(value_archive& archive) const = 0;
+
+    const char* token;
+    std::unique_ptr<late_column> next;
 };
 
 [[noreturn, gnu::cold]] inline void refuse_unseen(std::string (*column)()) {
@@ -43,147 +52,170 @@ public:
                                        "program that saved them did not read it"});
 }
 
-template <class Column, class Events, bool Slides>
-class late_tally final : public late_column {
+template <class Key, class Column, class Events, bool Slides>
+class late_tally final : public late_column<Key> {
     using single = tally<Slides, Column>;
+    using receipt = std::optional<typename single::receipt>;  // empty if reading the event threw
+    using number = key_number<Key>;
+
+    struct cell {
+        std::uint32_t unseen = 0;
+        single aggregate;
+        [[no_unique_address]] only_if<Slides, ring<receipt>> receipts;
+
+        static bool is_idle() { return true; }  // the view's own row decides
+
+        void persist(value_archive& archive) {
+            if constexpr (Slides && !std::is_empty_v<typename single::receipt> && !Column::has_blank_values) {
+                archive.cannot_save(Column::name() + " is over values that have no default constructor");
+            } else {
+                archive(unseen, aggregate, receipts);
+            }
+        }
+    };
 
 public:
-    static late_column* create(block_pool& pool) {
-        slab& room = pool.slab_for(sizeof(late_tally));
-        late_column* const created = ::new (room.take()) late_tally;
-        created->token = &type_token<late_tally>;
-        created->home = &room;
-        return created;
-    }
+    explicit late_tally(key_index<Key>& keys) : late_column<Key>(&type_token<late_tally>), cells_(keys) {}
 
-    void push(const void* event, std::size_t type, block_pool& pool) override {
-        if constexpr (Slides) receipts_.push(pool);  // stays empty if reading the event throws
+    static std::unique_ptr<late_column<Key>> create(key_index<Key>& keys) { return std::make_unique<late_tally>(keys); }
+
+    void push(number owner, const void* event, std::size_t type, block_pool& pool) override {
+        cell& target = cells_[owner];
+        if constexpr (Slides) target.receipts.push(pool);
         for_each_type<Events>([&]<class Event> {
             if (size_of<Events> > 1 && type != index_in<Events, Event>) return;
             auto sample = single::sample_from(*static_cast<const Event*>(event));
-            tally_.push(sample, pool);
-            if constexpr (Slides) receipts_[receipts_.tail() - 1].emplace(single::receipt_for(std::move(sample)));
+            target.aggregate.push(sample, pool);
+            if constexpr (Slides)
+                target.receipts[target.receipts.tail() - 1].emplace(single::receipt_for(std::move(sample)));
         });
     }
 
-    void pop() override {
+    void pop([[maybe_unused]] number owner) override {
         if constexpr (Slides) {
-            if (unseen != 0) return static_cast<void>(--unseen);
-            if (const auto& oldest = receipts_.front()) tally_.pop(*oldest);
-            receipts_.pop();
+            cell& source = cells_[owner];
+            if (source.unseen != 0) return static_cast<void>(--source.unseen);
+            if (const receipt& oldest = source.receipts.front()) source.aggregate.pop(*oldest);
+            source.receipts.pop();
         }
     }
 
-    void clear() override {
-        remake(tally_);
-        remake(receipts_);
-        unseen = 0;
+    void clear(number owner, std::uint32_t unseen) override {
+        remake(cells_[owner]);
+        cells_[owner].unseen = unseen;
     }
 
-    void persist(value_archive& archive) override {
-        if constexpr (Slides && !std::is_empty_v<typename single::receipt> && !Column::has_blank_values) {
-            archive.cannot_save(name() + " is over values that have no default constructor");
-        } else {
-            archive(unseen, tally_, receipts_);
-        }
-    }
-    static std::string name() { return Column::name(); }
+    std::size_t bytes() const override { return cells_.bytes(); }
+    std::string name() const override { return Column::name(); }
+    void persist(number owner, value_archive& archive) override { archive(cells_[owner]); }
 
-    auto value(const auto&... arguments) const {
-        if (unseen != 0) [[unlikely]]
-            refuse_unseen(name);
-        return tally_.template value<Column>(arguments...);
+    void rehearse_saving(value_archive& archive) const override {
+        cell blank;
+        only_if<Slides && Column::has_blank_values, receipt> undoing;
+        archive.rehearse([&] { archive(blank, undoing); });
+    }
+
+    // Null stands for a row that reads as empty.
+    static auto value(const late_column<Key>* column, number owner, const auto&... arguments) {
+        if (column == nullptr) return single{}.template value<Column>(arguments...);
+        const cell& found = static_cast<const late_tally*>(column)->cells_[owner];
+        if (found.unseen != 0) [[unlikely]]
+            refuse_unseen(Column::name);
+        return found.aggregate.template value<Column>(arguments...);
     }
 
 private:
-    single tally_;
-    [[no_unique_address]] only_if<Slides, ring<std::optional<typename single::receipt>>> receipts_;
+    key_column<Key, cell> cells_;
 };
 
-// A list of a snapshot: the names of a view's late columns. Returns the place of each among those that it has now.
-std::vector<std::size_t> persist_late_names(auto& archive, const std::vector<std::string>& names) {
-    std::vector<std::string> saved = names;
-    archive.common(saved);
-    std::vector<std::size_t> places;
-    for (const std::string& name : saved) {
-        if (std::ranges::count(names, name) > 1 || std::ranges::count(saved, name) > 1)
-            archive.cannot_save("only callbacks read two aggregates that are both " + name +
-                                "; name them in keep(...)");
-        places.push_back(static_cast<std::size_t>(std::ranges::find(names, name) - names.begin()));
-    }
-    return places;
-}
-
-// The late columns of one row of an Owner.
-template <class Owner>
+// The late columns of one store, whose type is Owner.
+template <class Owner, class Key>
 class late_columns {
+    using column = late_column<Key>;
+    using number = key_number<Key>;
+
 public:
-    late_columns() = default;
-    late_columns(const late_columns&) = delete;
-    late_columns& operator=(const late_columns&) = delete;
-    ~late_columns() {
-        while (first_ != nullptr) {
-            late_column* const column = std::exchange(first_, first_->next);
-            slab& home = *column->home;
-            std::destroy_at(column);
-            home.give_back(column);
-        }
-    }
+    VIGIL_INLINE static bool are_wanted() { return enrolled != nullptr; }
 
-    void create(block_pool& pool) {
+    // Not done by the constructor, since an engine may be made before main() too.
+    void create(key_index<Key>& keys) {
+        if (first_ != nullptr) return;
         for (const enrolment* each = enrolled; each != nullptr; each = each->next) {
-            late_column* const created = each->create(pool);
-            created->next = std::exchange(first_, created);
+            std::unique_ptr<column> created = each->create(keys);
+            created->next = std::move(first_);
+            first_ = std::move(created);
         }
     }
 
-    void for_each(const auto& visit) {
-        for (late_column* column = first_; column != nullptr; column = column->next) visit(*column);
+    VIGIL_INLINE void for_each(const auto& visit) const {
+        for (column* each = first_.get(); each != nullptr; each = each->next.get()) [[unlikely]]
+            visit(*each);
     }
 
-    // In the order of for_each.
-    static std::vector<std::string> names() {
-        std::vector<std::string> found;
-        for (const enrolment* each = enrolled; each != nullptr; each = each->next)
-            found.insert(found.begin(), each->name());
+    VIGIL_INLINE void pop(number owner) {
+        for_each([&](column& each) { each.pop(owner); });
+    }
+
+    VIGIL_INLINE void clear(number owner, std::uint32_t unseen = 0) {
+        for_each([&](column& each) { each.clear(owner, unseen); });
+    }
+
+    std::size_t bytes() const {
+        std::size_t total = 0;
+        for_each([&](const column& each) { total += each.bytes(); });
+        return total;
+    }
+
+    // A list of a snapshot: the columns' names. Returns the column that each now is, or null if nothing reads it.
+    // One that cannot be saved is refused here, so that the first save fails, and not whichever first finds a row.
+    std::vector<column*> persist_names(auto& archive, key_index<Key>& keys) {
+        create(keys);
+        std::vector<std::string> saved;
+        for_each([&](const column& each) {
+            saved.push_back(each.name());
+            if (!archive.restoring()) each.rehearse_saving(archive);
+        });
+        archive.common(saved);
+        std::vector<column*> found(saved.size());
+        for (std::size_t i = 0; i < saved.size(); ++i) {
+            for_each([&](column& each) {
+                if (each.name() != saved[i]) return;
+                if (std::exchange(found[i], &each) != nullptr || std::ranges::count(saved, saved[i]) > 1)
+                    archive.cannot_save("only callbacks read two aggregates that are both " + saved[i] +
+                                        "; name them in keep(...)");
+            });
+        }
         return found;
     }
 
-    // `places` has, for each saved column, its place among names(), or one past them if nothing reads it now.
-    void persist(value_archive& archive, std::span<const std::size_t> places, std::uint32_t row_size) {
-        if (archive.restoring()) for_each([&](late_column& column) { column.unseen = row_size; });
-        for (std::size_t place : places) {
-            late_column* column = first_;
-            for (; place != 0; --place) column = column->next;
-            archive.enclosed([&] { column != nullptr ? column->persist(archive) : archive.skip_rest(); });
-        }
+    void persist(value_archive& archive, number owner, std::span<column* const> saved, std::uint32_t row_size) {
+        if (archive.restoring()) clear(owner, row_size);
+        for (column* const each : saved)
+            archive.enclosed([&] { each != nullptr ? each->persist(owner, archive) : archive.skip_rest(); });
     }
 
     template <class Tally>
-    auto value(const auto&... arguments) const {
+    auto value(number owner, bool hidden, const auto&... arguments) const {
         static_cast<void>(&enrolment_of<Tally>);
-        for (const late_column* column = first_; column != nullptr; column = column->next) {
-            if (column->token == &type_token<Tally>) return static_cast<const Tally*>(column)->value(arguments...);
-        }
-        return Tally{}.value(arguments...);
+        const column* found = hidden ? nullptr : first_.get();
+        while (found != nullptr && found->token != &type_token<Tally>) found = found->next.get();
+        return Tally::value(found, owner, arguments...);
     }
 
 private:
     struct enrolment {
-        late_column* (*create)(block_pool&);
-        std::string (*name)();
+        std::unique_ptr<column> (*create)(key_index<Key>&);
         const enrolment* next;
 
-        enrolment(decltype(create) factory, decltype(name) namer) noexcept
-            : create(factory), name(namer), next(std::exchange(enrolled, this)) {}
+        explicit enrolment(decltype(create) factory) noexcept : create(factory), next(std::exchange(enrolled, this)) {}
     };
 
     static inline const enrolment* enrolled = nullptr;
 
     template <class Tally>
-    static inline const enrolment enrolment_of{&Tally::create, &Tally::name};
+    static inline const enrolment enrolment_of{&Tally::create};
 
-    late_column* first_ = nullptr;
+    std::unique_ptr<column> first_;
 };
 
 }  // namespace vigil::detail

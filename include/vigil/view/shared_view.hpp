@@ -108,7 +108,7 @@ class view_lease {
 
     struct leased final : shelved_view {
         leased(const View& view, workspace& space, view_library& in, view_shelf* on)
-            : shelved_view(&type_token<leased>), store(view, space), library(&in), shelf(on) {
+            : shelved_view(&type_token<leased>), keys(space.pool), store(view, space, keys), library(&in), shelf(on) {
             if (shelf != nullptr) shelf->views.push_back(*this);
         }
 
@@ -120,13 +120,16 @@ class view_lease {
             store.take(*static_cast<const event*>(given), core, ignore);
         }
 
+        [[no_unique_address]] key_index<typename Store::key> keys;
         Store store;
         view_library* library;
         view_shelf* shelf;
     };
 
 public:
-    view_lease(const View& view, workspace& space) {
+    static constexpr bool has_own_keys = true;
+
+    view_lease(const View& view, workspace& space, const auto& /*rule_keys*/) {
         view_shelf* const shelf = shelf_of(view, *space.library);
         held_ = shelf != nullptr ? find_unfed(view, *shelf) : nullptr;
         if (held_ == nullptr)
@@ -218,23 +221,6 @@ private:
 
     leased* held_;
     bool is_fed_here_;
-};
-
-// The same for a store that is held in place.
-template <class Store, class View>
-class own_view {
-public:
-    own_view(const View& view, workspace& space) : store_(view, space) {}
-
-    VIGIL_INLINE Store& store() { return store_; }
-    VIGIL_INLINE const Store& store() const { return store_; }
-    static constexpr bool is_fed_here() { return true; }
-
-    static constexpr int saved_lists = Store::saved_lists;
-    void persist(auto& archive, bool is_table, timestamp now) { store_.persist(archive, is_table, now); }
-
-private:
-    Store store_;
 };
 
 }  // namespace vigil::detail

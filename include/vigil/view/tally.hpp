@@ -73,7 +73,15 @@ struct aggregate_cell {
 };
 
 template <class... Columns>
-struct sample_of : values_cell<Columns>... {
+struct sample_of : values_cell<Columns>... {};
+
+template <class Column>
+inline constexpr bool is_wide = alignof(values_cell<Column>) >= 8;
+
+// A window holds one for each event, so the wide values come first and leave no gaps.
+template <class... Columns>
+struct receipt_of
+    : applied<joined<types_if<is_wide<Columns>, Columns>..., types_if<!is_wide<Columns>, Columns>...>, sample_of> {
     void persist([[maybe_unused]] auto& archive) { (values_cell<Columns>::persist(archive), ...); }
 };
 
@@ -87,7 +95,7 @@ struct summary_of : aggregate_cell<Columns>... {
     VIGIL_INLINE void remove([[maybe_unused]] const auto& sample) {
         (Columns::remove(aggregate_cell<Columns>::aggregate, sample), ...);
     }
-    void merge(const summary_of& later) {
+    VIGIL_INLINE void merge(const summary_of& later) {
         (aggregate_cell<Columns>::aggregate.merge(static_cast<const aggregate_cell<Columns>&>(later).aggregate), ...);
     }
     void persist(auto& archive) { archive(aggregate_cell<Columns>::aggregate...); }
@@ -104,14 +112,14 @@ class tally {
 
 public:
     using sample = sample_of<Columns...>;
-    using receipt = applied<kept, sample_of>;  // what pop() needs back
+    using receipt = applied<kept, receipt_of>;  // what pop() needs back
 
     VIGIL_INLINE static sample sample_from([[maybe_unused]] const auto& event) { return {{Columns::read(event)}...}; }
 
     VIGIL_INLINE static receipt receipt_for(sample&& taken) {
-        return [&]<class... Kept>(types<Kept...>*) VIGIL_INLINED {
-            return receipt{std::move(static_cast<values_cell<Kept>&>(taken))...};
-        }(static_cast<kept*>(nullptr));
+        return [&]<class... Kept>(sample_of<Kept...>*) VIGIL_INLINED {
+            return receipt{{std::move(static_cast<values_cell<Kept>&>(taken))...}};
+        }(static_cast<receipt*>(nullptr));
     }
 
     VIGIL_INLINE void push(const sample& taken, block_pool& pool) {

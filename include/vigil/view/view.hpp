@@ -94,6 +94,8 @@ struct basic_view {
 
     static constexpr std::size_t step_count = sizeof...(Steps);
     static constexpr bool is_earlier = Earlier;
+    static constexpr bool has_no_values =
+        std::is_empty_v<Window> && (std::is_empty_v<decltype(Steps::condition)> && ...);
 
     // Whether the row can be found without looking at what is bound.
     template <class Own>

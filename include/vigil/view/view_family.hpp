@@ -9,25 +9,25 @@
 namespace vigil::detail {
 
 // A Holder has a store(). The first is held in place, and a family exists only for a view that was included.
-template <class Holder>
+template <class Holder, bool MayHaveTwins>
 class view_family {
     struct member {
-        member(const auto& view, workspace& space) : held(view, space) {}
+        member(const auto& view, workspace& space, auto& rule_keys) : held(view, space, rule_keys) {}
 
         std::unique_ptr<member> twin;
         Holder held;
     };
 
 public:
-    void include(const auto& view, workspace& space) {
+    void include(const auto& view, workspace& space, auto& rule_keys) {
         if (first_ && find(view) != nullptr) return;
         if (first_is_wanted_) {
-            auto added = std::make_unique<member>(view, space);
+            auto added = std::make_unique<member>(view, space, rule_keys);
             added->twin = std::move(first_->twin);
             first_->twin = std::move(added);
         } else {
             std::unique_ptr<member> others = first_ ? std::move(first_->twin) : nullptr;
-            first_.emplace(view, space).twin = std::move(others);
+            first_.emplace(view, space, rule_keys).twin = std::move(others);
             first_is_wanted_ = true;
         }
     }
@@ -47,7 +47,8 @@ public:
     // A view that only a callback names may not have been included.
     template <bool Included = false>
     VIGIL_INLINE const auto& get(const auto& view) const {
-        if ((Included && first_->twin == nullptr) || first_->held.store().view().same_as(view)) [[likely]]
+        if ((Included && (!MayHaveTwins || first_->twin == nullptr)) || first_->held.store().view().same_as(view))
+            [[likely]]
             return first_->held.store();
         return get_other(view).held.store();
     }
@@ -56,8 +57,10 @@ public:
 
     VIGIL_INLINE void for_each(const auto& visit) {
         visit(first_->held);
-        for (member* each = first_->twin.get(); each != nullptr; each = each->twin.get()) [[unlikely]]
-            visit(each->held);
+        if constexpr (MayHaveTwins) {
+            for (member* each = first_->twin.get(); each != nullptr; each = each->twin.get()) [[unlikely]]
+                visit(each->held);
+        }
     }
 
 private:

@@ -46,6 +46,7 @@ std::string paths_of(const Rule& rule) {
     if (plan::timers != 0) paths += " timer_lanes";
     if (plan::drops_followers) paths += " dropped_followers";
     if (plan::opens_on_turning) paths += " opens_on_turning";
+    if (plan::watches_only_turnings) paths += " watches_only_turnings";
     return paths;
 }
 

@@ -54,6 +54,9 @@ FAST_PATHS = {
     "broadcast_hash_index": [Subject(parse("sequence(a, b).unless(e.where(e[v] == a[v]))"))],
     "broadcast_ordered_index": [Subject(parse("sequence(a, e.where(e[v] <= a[v]))"), "skip_past_match")],
     "opens_on_turning": [Subject(parse("holds(view(a).last(D1).count() > view(b).last(D2).count(), D3)"))],
+    "watches_only_turnings": [
+        Subject(parse("sequence(a, holds(view(a, b).last(D1).max(v) > K1, D2), holds(view(b).last(N3).sum(v) < K4))"))
+    ],
     "lifecycle": [
         Subject(parse(pattern), hears_failures=hears_failures, methods=parse(methods))
         for pattern, hears_failures, methods in (
