@@ -83,13 +83,11 @@ std::string shape_of_pattern(const Node& node) {
 template <class Rule>
 std::string shape_of_rule(const Rule& rule) {
     using plan = core::plan<Rule>;
-    constexpr std::array<std::string_view, 5> policies{"", ".skip_past_match()", ".one_at_a_time()", ".newest_only()",
-                                                       ".oldest_first()"};
     std::string shape =
         shape_of(rule.root) + as_call(".per", names_of(static_cast<typename Rule::key_fields*>(nullptr)));
     core::for_each_type<typename Rule::broadcast_types>(
         [&]<class Event> { shape += as_call(".broadcast", {record::detail::name_of<Event>()}); });
-    shape += policies[static_cast<std::size_t>(Rule::policy)];
+    shape += core::method_of(Rule::policy);
     core::hana::for_each(rule.actions, [&](const auto& action) {
         core::for_each_view_read_of(action, [&](const auto& read) { shape += as_call(".keep", {shape_of(read)}); });
     });

@@ -54,14 +54,12 @@ std::vector<step_summary> steps_of(const Rule& rule) {
 
 template <any_rule Rule>
 std::string describe_options(const Rule& rule) {
-    constexpr std::array<std::string_view, 5> policies{"", ".skip_past_match()", ".one_at_a_time()", ".newest_only()",
-                                                       ".oldest_first()"};
     using fields = typename Rule::key_fields;
     std::string text =
         size_of<fields> == 0 ? ".global()" : fmt::format(".per({})", describe_fields(static_cast<fields*>(nullptr)));
     for_each_type<typename Rule::broadcast_types>(
         [&]<class Event> { text += fmt::format(".broadcast<{}>()", type_name<Event>()); });
-    text += policies[static_cast<std::size_t>(Rule::policy)];
+    text += method_of(Rule::policy);
     hana::for_each(rule.actions, [&](const auto& action) { text += action.describe(); });
     return text;
 }

@@ -1,13 +1,22 @@
 // What is checked of a whole pattern as its rule is built. Each operator checks its own place.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <string_view>
 #include <vigil/pattern/survey.hpp>
 
 namespace vigil::detail {
 
 // What becomes of attempts that overlap.
 enum class overlap : std::uint8_t { all, skip_past_match, one_at_a_time, newest_only, oldest_first };
+
+// As a rule chooses it. The text is in snapshots, so it never changes.
+constexpr std::string_view method_of(overlap policy) {
+    constexpr std::array<std::string_view, 5> methods{"", ".skip_past_match()", ".one_at_a_time()", ".newest_only()",
+                                                      ".oldest_first()"};
+    return methods[static_cast<std::size_t>(policy)];
+}
 
 // Forbidden steps bind nothing, so two of them may share a name.
 template <class A, class B>

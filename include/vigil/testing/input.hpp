@@ -20,15 +20,10 @@ struct timed {
 
 namespace detail {
 
-template <class Item>
-inline constexpr bool is_timed = false;
-template <class Event>
-inline constexpr bool is_timed<timed<Event>> = true;
-
 // Calls visit with the event that an item of an input holds.
 template <class Item>
 decltype(auto) with_event(const Item& item, auto visit) {
-    if constexpr (is_timed<Item>) {
+    if constexpr (vigil::detail::is_kind<Item, timed>) {
         return record::detail::with_event(item.event, visit);
     } else {
         return record::detail::with_event(item, visit);
@@ -38,7 +33,7 @@ decltype(auto) with_event(const Item& item, auto visit) {
 // `latest` is the item that the input has just given.
 template <class Input, class Item>
 timestamp time_in([[maybe_unused]] const Input& input, const Item& latest) {
-    if constexpr (is_timed<Item>) {
+    if constexpr (vigil::detail::is_kind<Item, timed>) {
         return latest.time;
     } else if constexpr (record::event_reader<Input>) {
         return record::detail::time_of_latest(input, latest);
