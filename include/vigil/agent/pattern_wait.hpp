@@ -12,7 +12,7 @@ namespace vigil::detail::agents {
 
 // Tells the stepper that a wait is over. With `every` a wait has several attempts, and fails with the last of them.
 template <class Stepper, class State>
-struct waker : action_base {
+struct waker : stoppable {
     static constexpr attention observes = attention::counts;
 
     Stepper* stepper;
