@@ -30,14 +30,21 @@ struct no_frames {};
 template <class Frame, class Outer = no_frames>
 struct frame_chain {
     Frame& inner;
-    [[no_unique_address]] Outer outer{};
+    Outer outer;
+};
+
+// With an overlapping member in its place, g++ would keep every context in memory.
+template <class Frame>
+struct frame_chain<Frame> {
+    Frame& inner;
+    static constexpr no_frames outer{};
 };
 
 template <class Layer = no_layer, class Frames = no_frames>
 struct scope {
     using layers = Layer;
 
-    [[no_unique_address]] Frames frames;
+    Frames frames;
 
     // The innermost slot of a name that is visible.
     template <class Name>
@@ -75,7 +82,9 @@ struct scope {
     }
 
 private:
-    VIGIL_INLINE auto outer() const { return scope<typename Layer::outer, decltype(frames.outer)>{frames.outer}; }
+    VIGIL_INLINE auto outer() const {
+        return scope<typename Layer::outer, std::remove_const_t<decltype(frames.outer)>>{frames.outer};
+    }
 };
 
 template <class Name>

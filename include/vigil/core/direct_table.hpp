@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -16,6 +17,39 @@
 #include <vigil/core/lazy_table.hpp>
 
 namespace vigil::detail {
+
+// The key that has a place.
+template <class Key>
+struct tenant {
+    std::uint64_t known_code = 0;
+    std::optional<Key> key;
+
+    const Key* if_any() const { return key ? &*key : nullptr; }
+    std::uint64_t code() const { return known_code; }
+    VIGIL_INLINE bool is(coded<Key> wanted) const {
+        return known_code == wanted.code && key && same_value(*key, wanted.key);
+    }
+    VIGIL_INLINE void become(coded<Key> given) {
+        known_code = given.code;
+        key.emplace(given.key);
+    }
+    void leave() { key.reset(); }
+    static void keep_vacant_beside(const tenant&) {}
+};
+
+// A small key needs no mark for a vacant place: that has an idle row, under any key that is not in the table behind.
+template <class Key>
+    requires exact_code<Key> && std::semiregular<Key>
+struct tenant<Key> {
+    Key key{};
+
+    const Key* if_any() const { return &key; }
+    std::uint64_t code() const { return code_of(key); }
+    VIGIL_INLINE bool is(coded<Key> wanted) const { return code() == wanted.code; }
+    VIGIL_INLINE void become(coded<Key> given) { key = given.key; }
+    static void leave() {}
+    void keep_vacant_beside(const tenant& neighbour) { key = neighbour.key; }
+};
 
 // `Keeper` says whether a row is_idle, and is told to recycle one for another key or that one is to be discarded.
 template <class Key, class Row>
@@ -31,7 +65,7 @@ public:
     // Null unless the key is in its own place.
     VIGIL_INLINE Row* find_at_home(coded<Key> key) {
         place& home = home_of(key.code);
-        if (home.holds(key)) [[likely]]
+        if (home.owner.is(key)) [[likely]]
             return &home.row;
         return nullptr;
     }
@@ -53,11 +87,10 @@ public:
         place& home = home_of(key.code);
         Row* const spilled = find_spilled(key);
         if (spilled == nullptr && !wanted()) return nullptr;
-        if (home.key && !keeper.is_idle(home.row)) [[unlikely]]
+        if (!keeper.is_idle(home.row)) [[unlikely]]
             return stay_away(detached(key.key), spilled, keeper);
 
-        home.code = key.code;
-        home.key.emplace(key.key);
+        home.owner.become(key);
         if (spilled == nullptr) {
             keeper.recycle(home.row);
         } else {
@@ -71,7 +104,7 @@ public:
     // Calls visit(key, row), for idle rows too.
     void for_each(const auto& visit) {
         for (place& each : places_) {
-            if (each.key) visit(*each.key, each.row);
+            if (const Key* const key = each.owner.if_any()) visit(*key, each.row);
         }
         spilled_.for_each([&](auto& row) { visit(spill_table::key_of(row), row); });
     }
@@ -81,10 +114,10 @@ public:
         spilled_.sweep(give_up_with(keeper));
         for (std::size_t i = 0; i < fewest_places; ++i) {
             place& next = places_[hand_++ & (places_.size() - 1)];
-            if (!next.key || !keeper.is_idle(next.row)) continue;
+            if (!keeper.is_idle(next.row)) continue;
             keeper.discard(next.row);
             remake(next.row);
-            next.key.reset();
+            next.owner.leave();
         }
     }
 
@@ -99,14 +132,11 @@ private:
     static constexpr std::size_t most_places = 16'384;
     static constexpr std::size_t fewest_places = std::is_empty_v<Key> ? 2 : 64;
 
-    struct place {
-        std::uint64_t code = 0;
-        std::optional<Key> key;
+    struct loose_place {
         Row row;
-
-        VIGIL_INLINE bool holds(coded<Key> wanted) const {
-            return code == wanted.code && key && (exact_code<Key> || same_value(*key, wanted.key));
-        }
+        tenant<Key> owner;
+    };
+    struct alignas(sizeof(loose_place) % 64 == 0 ? 64 : alignof(loose_place)) alignas(loose_place) place : loose_place {
     };
 
     std::size_t index_of(std::uint64_t code) const { return code * golden_ratio >> shift_; }
@@ -135,7 +165,7 @@ private:
         if (places_.size() == most_places) return false;
         const std::size_t sample = std::min<std::size_t>(places_.size(), 256);
         std::size_t in_use = 0;
-        for (std::size_t i = 0; i < sample; ++i) in_use += places_[i].key && !keeper.is_idle(places_[i].row) ? 1U : 0U;
+        for (std::size_t i = 0; i < sample; ++i) in_use += keeper.is_idle(places_[i].row) ? 0U : 1U;
         return in_use * (places_.size() < 2048 ? 16 : 8) > sample;
     }
 
@@ -144,12 +174,10 @@ private:
         std::vector<place> old(places_.size() * 2);
         old.swap(places_);
         --shift_;
-        for (place& each : old) {
-            if (!each.key) continue;
-            place& home = home_of(each.code);
-            home.code = each.code;
-            home.key.emplace(std::move(*each.key));
-            remake(home.row, std::move(each.row));
+        for (std::size_t at = 0; at < old.size(); ++at) {
+            const std::size_t home = 2 * at + index_of(old[at].owner.code()) % 2;
+            places_[home ^ 1U].owner.keep_vacant_beside(old[at].owner);
+            remake(places_[home], std::move(old[at]));
         }
     }
 

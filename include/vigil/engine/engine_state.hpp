@@ -29,11 +29,9 @@ struct engine_state {
 
     template <class Event>
     void take(const Event& event, timestamp time) {
-        if (time < core.now || time >= core.quiet_until || core.busy()) [[unlikely]] {
-            if (!move_clock_to(time) && !take_anyway(detached(event), time)) return;
-        } else {
-            core.now = time;
-        }
+        if (time < core.now || time >= core.quiet_until || core.busy()) [[unlikely]]
+            return take_with_care(detached(event), time);
+        core.now = time;
         rules.on_event(event, core);
     }
 
@@ -64,18 +62,17 @@ struct engine_state {
     }
 
 private:
-    [[gnu::noinline]] bool move_clock_to(timestamp time) {
-        if (core.busy() || !door.accepts(time, core.now)) return false;
-        run_until(time);
-        return true;
-    }
-
-    // For an event from a callback or with a bad time. Returns whether it is to be taken all the same.
+    // It finishes the job, so that the usual path keeps nothing across a call and has the event in registers.
     template <class Event>
-    [[gnu::noinline]] bool take_anyway(const Event& event, timestamp time) {
-        if (!core.busy()) return door.excuses({event, time, core.now}, core);
-        if constexpr (has<typename Rules::events, Event>) core.post(event);
-        return false;
+    [[gnu::noinline]] void take_with_care(const Event& event, timestamp time) {
+        if (core.busy()) {
+            if constexpr (has<typename Rules::events, Event>) core.post(event);
+        } else if (door.accepts(time, core.now)) {
+            run_until(time);
+            dispatch(event);
+        } else if (door.excuses({event, time, core.now}, core)) {
+            dispatch(event);
+        }
     }
 
     // Visits every deadline on the way, and finishes what each instant emits before the next.
@@ -95,14 +92,14 @@ private:
             const parcel next = core.waiting.take();
             core.depth = next.depth();
             core.origin = next.origin();
-            next.visit<typename Rules::events>([&](const auto& event) { dispatch_waiting(event); });
+            next.visit<typename Rules::events>([&](const auto& event) { dispatch(event); });
         }
         core.depth = 0;
         core.origin = nullptr;
     }
 
     template <class Event>
-    [[gnu::noinline]] void dispatch_waiting(const Event& event) {
+    [[gnu::noinline]] void dispatch(const Event& event) {
         rules.on_event(event, core);
     }
 

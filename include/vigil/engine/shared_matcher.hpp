@@ -27,27 +27,11 @@ public:
         running_.with_key(event, core, [&](coded<key> owner) VIGIL_INLINED {
             rule_host<Rule> host{running_, core, &owner.key};
             frame<types<>> unbound;
-            const auto cx = root_context<true>(unbound, host);
-            if (!shared_.screen(event, cx)) return;
-
-            row* home = rows_.find_at_home(owner);
-            if (home == nullptr) [[unlikely]] {
-                home = rows_.find_away(owner, keeper{*this, core.now},
-                                       [&]() VIGIL_INLINED { return shared_.could_open(event, cx); });
-                if (home == nullptr) return;
-            }
-            if (home->full()) [[unlikely]]
-                make_room(*home, event, core.now);
-            if (room_left_ < 0) [[unlikely]]
-                count_in_census(*home, core.now, -1);
-            const bool opened =
-                shared_.take(*home, event, cx, [this, &core, of = &owner.key](const auto& bound) VIGIL_INLINED {
-                    running_.report_match(bound, core, *of, view_sight::open);
-                    return Rule::policy == overlap::skip_past_match || running_.has_had_enough(*of);
-                });
-            running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_opened_shared(opened); });
-            if (room_left_ < 0) [[unlikely]]
-                enforce_limit(*home, core);
+            if (!shared_.screen(event, root_context<true>(unbound, host))) return;
+            row* const home = rows_.find_at_home(owner);
+            if (home == nullptr || home->full() || room_left_ < 0) [[unlikely]]
+                return take_with_care(detached(event), detached(owner.key), owner.code, core);
+            take(*home, event, owner.key, core);
         });
     }
 
@@ -165,6 +149,39 @@ private:
         }
     };
 
+    VIGIL_INLINE void take(row& home, const auto& event, const key& owner, engine_core& core) {
+        rule_host<Rule> host{running_, core, &owner};
+        frame<types<>> unbound;
+        const bool opened =
+            shared_.take(home, event, root_context<true>(unbound, host),
+                         [&](const auto& finish) VIGIL_INLINED { report_matches(finish, detached(owner), core); });
+        running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_opened_shared(opened); });
+    }
+
+    // For a key that is new, displaced or out of room, and for a rule that may be at its limit.
+    [[gnu::noinline]] void take_with_care(const auto& event, const key& owner, std::uint64_t code, engine_core& core) {
+        row* home = rows_.find_at_home({owner, code});
+        if (home == nullptr) {
+            home = rows_.find_away({owner, code}, keeper{*this, core.now},
+                                   [&]() VIGIL_INLINED { return shared_.could_open(event, core.now); });
+            if (home == nullptr) return;
+        }
+        if (home->full()) make_room(*home, event, core.now);
+        if (room_left_ < 0) [[unlikely]]
+            count_in_census(*home, core.now, -1);
+        take(*home, event, owner, core);
+        if (room_left_ < 0) [[unlikely]]
+            enforce_limit(*home, core);
+    }
+
+    // `finish` calls its argument with each match, until that says that the key's attempts are to be dropped.
+    [[gnu::noinline]] void report_matches(auto finish, const key& owner, engine_core& core) {
+        finish([&](const auto& bound) VIGIL_INLINED {
+            running_.report_match(bound, core, owner, view_sight::open);
+            return Rule::policy == overlap::skip_past_match || running_.has_had_enough(owner);
+        });
+    }
+
     std::int64_t limit() const {
         return static_cast<std::int64_t>(std::min(running_.rule.most_pending, std::size_t{1} << 62U));
     }
@@ -183,7 +200,7 @@ private:
     VIGIL_INLINE void make_room(row& home, const auto& event, timestamp now) {
         if (room_left_ >= 0) forget_count();  // events have not been counted while there was room
         room_left_ += home.capacity();
-        shared_.make_room(home, detached(event), now, running_.space.pool);
+        shared_.make_room(home, event, now, running_.space.pool);
         room_left_ -= home.capacity();
     }
 

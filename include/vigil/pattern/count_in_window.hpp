@@ -136,20 +136,22 @@ public:
     VIGIL_INLINE bool screen(const auto& input, const auto& cx) const {
         return cx.part(pattern_).fits(pattern_.part(), input);
     }
-    static bool could_open(const auto&, const auto&) { return true; }
+    static bool could_open(const auto&, timestamp) { return true; }
 
     VIGIL_INLINE void make_room(row& window, const event&, timestamp now, block_pool& pool) const {
         window.make_room(now, needed_, pool);
     }
 
-    // Returns whether the event opened an attempt. `complete` returns whether the key's attempts are to be dropped.
+    // Returns whether the event opened an attempt.
     VIGIL_INLINE bool take(row& window, const event& input, const auto& cx, const auto& complete) const {
         const std::optional<timestamp> lapses = span_.deadline(cx);
         if (!lapses) return false;
         if (!window.add(input, cx.now(), *lapses, needed_)) return true;
-        match_frame bound;
-        slot_of<typename Step::name>(bound) = {window.newest(needed_).data(), needed_};
-        if (complete(bound)) window.clear();
+        complete([&window, count = needed_](const auto& report) VIGIL_INLINED {
+            match_frame bound;
+            slot_of<typename Step::name>(bound) = {window.newest(count).data(), count};
+            if (report(bound)) window.clear();
+        });
         return true;
     }
 

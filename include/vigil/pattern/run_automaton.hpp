@@ -51,6 +51,7 @@ public:
 
     // The positions that may take the next event, if these took the last.
     VIGIL_INLINE positions follow(positions taken) const {
+        if (optional_ == 0) return taken << 1U | (taken & loops_);
         const positions fenced = taken | last_optional_;
         const positions reached = taken | (optional_ & (~(fenced - before_optional_) ^ fenced));
         return reached << 1U | (reached & loops_);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <variant>
 #include <vigil/pattern/run_automaton.hpp>
 
@@ -37,19 +37,38 @@ public:
     // A row with no attempts still has a last entry, which no position has taken.
     struct row {
         buffer<entry> earlier;
-        std::optional<entry> held;  // from make_room on
+        union {
+            entry held;  // once the buffer has room
+        };
 
-        entry& last() { return *held; }
-        const entry& last() const { return *held; }
+        row() {}  // NOLINT(*-equals-default): the union has no such constructor
+        row(row&& other) noexcept : earlier(std::move(other.earlier)) {
+            if (!is_begun()) return;
+            std::construct_at(&held, std::move(other.held));
+            std::destroy_at(&other.held);
+        }
+        ~row() {
+            if (is_begun()) std::destroy_at(&held);
+        }
+
+        bool is_begun() const { return earlier.capacity() != 0; }
+        entry& last() { return held; }
+        const entry& last() const { return held; }
+
+        void begin_with(const auto& event, block_pool& pool) {
+            entry first{event, 0, 0};
+            earlier.grow(pool, 2);
+            std::construct_at(&held, std::move(first));
+        }
 
         void clear() {
             earlier.clear();
-            if (held) last().taken = 0;
+            if (is_begun()) last().taken = 0;
         }
 
         VIGIL_INLINE void foresee() const { __builtin_prefetch(earlier.end()); }
         bool full() const { return earlier.full(); }
-        std::uint32_t capacity() const { return held ? earlier.capacity() + 1 : 0; }
+        std::uint32_t capacity() const { return is_begun() ? earlier.capacity() + 1 : 0; }
         std::uint32_t size() const { return earlier.size() + 1; }
         entry& operator[](std::uint32_t at) { return at < earlier.size() ? earlier[at] : last(); }
         const entry& operator[](std::uint32_t at) const { return at < earlier.size() ? earlier[at] : last(); }
@@ -62,26 +81,24 @@ public:
     bool usable() const { return automaton_.usable(); }
     static bool screen(const auto&, const auto&) { return true; }
 
-    VIGIL_INLINE bool could_open(const auto& input, const auto& cx) const {
+    VIGIL_INLINE bool could_open(const auto& input, timestamp now) const {
         bool fits = false;
         for_each_index<Pattern::choices_in[0]>([&]<std::size_t C>() VIGIL_INLINED {
             // A condition that throws here is tested again by take(), which reports it.
-            attempt_to(
-                [&]() VIGIL_INLINED { fits = fits || passes_screen(pattern_.template part<C>(), input, cx.now()); },
-                [&]() VIGIL_INLINED { fits = true; });
+            attempt_to([&]() VIGIL_INLINED { fits = fits || passes_screen(pattern_.template part<C>(), input, now); },
+                       [&]() VIGIL_INLINED { fits = true; });
         });
         return fits;
     }
 
     template <class Event>
     [[gnu::noinline]] void make_room(row& key, const Event& input, timestamp, block_pool& pool) const {
-        if (!key.held) key.held.emplace(input, 0, 0);
+        if (!key.is_begun()) return key.begin_with(input, pool);
         drop_ended(key);
         key.earlier.reserve(pool, std::size_t{key.earlier.size()} * 3 / 2 + 2);
     }
 
     // For a row that is not full. Returns whether the event opened an attempt.
-    // `complete` returns whether the key's attempts are to be dropped.
     template <class Event>
     VIGIL_INLINE bool take(row& key, const Event& input, const auto& cx, const auto& complete) const {
         const verdict seen = look(key, input, cx);
@@ -93,7 +110,7 @@ public:
         key.earlier.truncate(key.earlier.size() & (0U - std::uint32_t{going_on != 0}));
         remake(key.last(), input, going_on | starting | starting * opened, seen.choices);
         if (((going_on | starting) & automaton_.end()) != 0) [[unlikely]]
-            finish(key, cx.pool(), complete);
+            complete([this, &key, &pool = cx.pool()](const auto& report) { finish(key, pool, report); });
         return starting != 0;
     }
 
@@ -112,7 +129,7 @@ public:
         });
     }
 
-    static bool is_idle(const row& key, timestamp) { return !key.held || key.last().taken == 0; }
+    static bool is_idle(const row& key, timestamp) { return !key.is_begun() || key.last().taken == 0; }
 
     void refuse_newest(row& key) const {
         key.last().taken &= ~opened;
@@ -130,8 +147,9 @@ public:
             entry added{front_of<events>{}, 0, 0};
             persist(added, archive);
             added.taken &= reachable(added.taken, at == 0 ? 0 : key.last().taken);
+            if (!key.is_begun()) key.begin_with(front_of<events>{}, archive.pool());
             if (at != 0) key.earlier.append(archive.pool(), std::move(key.last()));
-            key.held.emplace(std::move(added));
+            remake(key.last(), std::move(added));
         }
     }
 
@@ -210,7 +228,7 @@ private:
         drop_ended(key);
     }
 
-    [[gnu::noinline]] void finish(row& key, block_pool& pool, auto complete) const {
+    void finish(row& key, block_pool& pool, const auto& report) const {
         buffer<positions> live;  // backwards
         walk_back(key, automaton_.end(), [&](std::uint32_t, positions leading) { live.append(pool, leading); });
         for (std::uint32_t length = live.size(); length > 0; --length) {
@@ -219,7 +237,7 @@ private:
             first.taken &= ~opened;
             frame<typename Pattern::binds> bound;
             name_events(key, live.view().first(length), bound, pool);
-            if (complete(bound)) return key.clear();
+            if (report(bound)) return key.clear();
         }
         forget_ended(key);
     }

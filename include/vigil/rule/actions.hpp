@@ -148,7 +148,7 @@ struct otherwise_action : action_base {
     }
 };
 
-// Marks a rule whose attempts end when its scenario's instance is removed.
+// Marks a rule whose attempts end with what holds it: a scenario's instance, or an agent.
 struct stoppable : action_base {};
 
 // Marks one that also hears just what that instance does, which a rule in a stack does not.
