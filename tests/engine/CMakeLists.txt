@@ -4,8 +4,8 @@ vigil_own_code(rules_from_elsewhere)
 vigil_use_prelude(rules_from_elsewhere)
 
 vigil_add_test(engine
-    aggregates.cpp any_engine.cpp cliffs.cpp errors.cpp event_types.cpp flow.cpp lifecycle.cpp many_keys.cpp matches.cpp
-    nursery.cpp views.cpp LINK rules_from_elsewhere)
+    aggregates.cpp any_engine.cpp arrays.cpp cliffs.cpp errors.cpp event_types.cpp flow.cpp lifecycle.cpp
+    many_keys.cpp matches.cpp nursery.cpp views.cpp LINK rules_from_elsewhere)
 vigil_compile_as_one(test_engine)
 
 vigil_add_test(replace replace.cpp LINK vigil::durable)

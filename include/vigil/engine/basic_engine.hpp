@@ -13,7 +13,7 @@
 #include <vector>
 #include <vigil/core/engine_core.hpp>
 #include <vigil/core/event_time.hpp>
-#include <vigil/core/foresight.hpp>
+#include <vigil/engine/arrays.hpp>
 #include <vigil/engine/engine_state.hpp>
 #include <vigil/engine/reports.hpp>
 #include <vigil/pattern/span.hpp>
@@ -58,12 +58,10 @@ public:
     // An event, a std::variant of events, or a range of either. Errors come once all of it has been taken.
     template <class Input>
     void push(Input&& input) {
-        const auto take = [&](const auto& event) { state_->take(event, time_of(event)); };
         if constexpr (array_of_events<Input, typename Rules::events> && requires { rules().misses_cache(); }) {
-            for_each_foreseen<std::ranges::range_value_t<Input>>({std::ranges::data(input), std::ranges::size(input)},
-                                                                 take);
+            take_array<std::ranges::range_value_t<Input>>({std::ranges::data(input), std::ranges::size(input)});
         } else {
-            for_each_event(input, take);
+            for_each_event(input, [&](const auto& event) { state_->take(event, time_of(event)); });
         }
         core().conclude();
     }
@@ -199,21 +197,16 @@ private:
         core().unfinished = core().unfinished || core().faults.needs_raising();
     }
 
-    template <class Element>
-    void for_each_foreseen(std::span<const Element> all, const auto& visit) {
-        constexpr std::size_t stint = 256;
-        constexpr auto lead = static_cast<std::size_t>(sight::far);
-        for (std::size_t start = 0; start < all.size(); start += stint) {
-            const std::size_t stop = std::min(all.size(), start + stint);
-            const std::size_t looks_until = all.size() > lead && rules().misses_cache() ? all.size() - lead : 0;
-            for (std::size_t at = start; at < stop; ++at) {
-                if (at < looks_until) {
-                    rules().template foresee<sight::far>(all[at + lead]);
-                    rules().template foresee<sight::near>(all[at + static_cast<std::size_t>(sight::near)]);
-                }
-                visit(all[at]);
-                after_each_in_range();
-            }
+    template <class Event>
+    void take_array(std::span<const Event> all) {
+        const auto take = [&](const Event& event) VIGIL_INLINED {
+            state_->take(event, time_of(event));
+            after_each_in_range();
+        };
+        if constexpr (Rules::template can_sift<Event>) {
+            for_each_sifted(all, rules(), core(), take);
+        } else {
+            for_each_foreseen(all, rules(), take);
         }
     }
 

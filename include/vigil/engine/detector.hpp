@@ -6,6 +6,7 @@
 #include <vigil/engine/nursery_matcher.hpp>
 #include <vigil/engine/part.hpp>
 #include <vigil/engine/shared_matcher.hpp>
+#include <vigil/engine/sifting.hpp>
 
 namespace vigil::detail {
 
@@ -49,6 +50,14 @@ public:
         } else {
             detect(event, core);
         }
+    }
+
+    template <class Event>
+    static constexpr bool can_sift = sifting<Rule, Event>::is_possible;
+
+    template <class Event>
+    VIGIL_INLINE bool lets_through(const Event& event) const {
+        return sifting<Rule, Event>::lets_through(running_.root(), event);
     }
 
     bool misses_cache() {

@@ -8,6 +8,9 @@
 
 namespace vigil::detail {
 
+template <class Runner, class Event>
+concept sifts_or_ignores = !has<typename Runner::events, Event> || Runner::template can_sift<Event>;
+
 template <class Indexes, class... Parts>
 class indexed_group;
 
@@ -71,6 +74,18 @@ public:
         for_each([&]<class Runner>(Runner& runner) VIGIL_INLINED {
             if constexpr (has<typename Runner::events, Event>) runner.on_event(event, core);
         });
+    }
+
+    template <class Event>
+    static constexpr bool can_sift = (sifts_or_ignores<runner_of<Parts>, Event> && ...);
+
+    template <class Event>
+    VIGIL_INLINE bool lets_through(const Event& event) {
+        int through = 0;
+        for_each([&]<class Runner>(Runner& runner) VIGIL_INLINED {
+            if constexpr (has<typename Runner::events, Event>) through |= int{runner.lets_through(event)};
+        });
+        return through != 0;
     }
 
     bool misses_cache() {

@@ -84,6 +84,7 @@ struct action_plan<types<Actions...>> {
     static constexpr bool hears_reports = (Actions::hears_reports || ...);
     static constexpr bool has_lifecycle = (Actions::shapes_lifecycle || ...);
     static constexpr bool enrols = (Actions::enrols || ...);
+    static constexpr bool is_observed = ((Actions::observes != attention::none) || ...);
     static constexpr bool is_traced = ((Actions::observes == attention::traces) || ...);
     static constexpr bool cools_down = (is_kind<Actions, cooldown_action> || ...);
     static constexpr bool has_match_quota = (std::is_same_v<Actions, match_quota> || ...);

@@ -110,7 +110,7 @@ public:
         key.earlier.truncate(key.earlier.size() & (0U - std::uint32_t{going_on != 0}));
         remake(key.last(), input, going_on | starting | starting * opened, seen.choices);
         if (((going_on | starting) & automaton_.end()) != 0) [[unlikely]]
-            complete([this, &key, &pool = cx.pool()](const auto& report) { finish(key, pool, report); });
+            complete([this, &key, &pool = cx.pool()](const auto& report) { this->finish(key, pool, report); });
         return starting != 0;
     }
 
