@@ -51,11 +51,18 @@ int main(int count, char** arguments) {
          {"outlier", outlier},
          {"flicker", flicker},
          {"refill", refill}});
-    run("untuned", filter,
+    run("more", filter,
         {{"storm", storm},
          {"markout", markout},
          {"still_open", still_open},
          {"round_trip", round_trip},
          {"breakout", breakout},
          {"iceberg", iceberg}});
+    run("untuned", filter,
+        {{"stale", stale},
+         {"throttle", throttle},
+         {"bars", bars},
+         {"staircase", staircase},
+         {"chase", chase},
+         {"slippage", slippage}});
 }

@@ -40,12 +40,19 @@ race outlier();
 race flicker();
 race refill();
 
-// Nothing has been tuned for these.
 race storm();
 race markout();
 race still_open();
 race round_trip();
 race breakout();
 race iceberg();
+
+// Nothing has been tuned for these.
+race stale();
+race throttle();
+race bars();
+race staircase();
+race chase();
+race slippage();
 
 }  // namespace patterns
