@@ -117,19 +117,10 @@ inline std::string iso_time(timestamp time) {
     const auto day = std::chrono::floor<std::chrono::days>(second);
     const std::chrono::year_month_day date{day};
     const std::chrono::hh_mm_ss clock{second - day};
-    std::string text = "0000-00-00T00:00:00.000000000Z";
-    const auto put = [&](std::size_t end, std::int64_t number) {
-        for (; number != 0; number /= 10) text[--end] = static_cast<char>('0' + number % 10);
-    };
-    put(4, int{date.year()});
-    put(7, unsigned{date.month()});
-    put(10, unsigned{date.day()});
-    put(13, clock.hours().count());
-    put(16, clock.minutes().count());
-    put(19, clock.seconds().count());
     constexpr std::int64_t per_second = 1'000'000'000;
-    put(29, (time.time_since_epoch().count() % per_second + per_second) % per_second);
-    return text;
+    return fmt::format("{}-{:02}-{:02}T{:02}:{:02}:{:02}.{:09}Z", int{date.year()}, unsigned{date.month()},
+                       unsigned{date.day()}, clock.hours().count(), clock.minutes().count(), clock.seconds().count(),
+                       (time.time_since_epoch().count() % per_second + per_second) % per_second);
 }
 
 }  // namespace detail
