@@ -147,7 +147,7 @@ struct operation : expression_tag {
     }
 
     constexpr void for_each_leaf(auto&& visit) const {
-        hana::for_each(operands, [&](const auto& operand) { operand.for_each_leaf(visit); });
+        for_each_item(operands, [&](const auto& operand) { operand.for_each_leaf(visit); });
     }
 
     constexpr bool same_as(const operation& other) const {

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 #include <vigil/core/foresight.hpp>
+#include <vigil/core/function_ref.hpp>
 #include <vigil/core/inline.hpp>
 
 namespace vigil::detail {
@@ -56,7 +57,7 @@ public:
     }
 
     // Slow: it works out which blocks are taken, so that taking one need not record it.
-    void for_each_taken(const std::function<void(void*)>& visit) const {
+    void for_each_taken(function_ref<void*> visit) const {
         std::vector<const void*> unused;
         for (const free_block* each = free_; each != nullptr; each = each->next) unused.push_back(each);
         if (unused.size() == capacity_) return;

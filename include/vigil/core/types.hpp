@@ -134,26 +134,43 @@ struct deduplicate<types<T, Rest...>, Seen> : deduplicate<types<Rest...>, joined
 template <class List>
 using distinct = typename deduplicate<List>::type;
 
+// These are objects, since a function would need a second one to open the pack, compiled again for each lambda.
+template <class List>
+struct type_walk;
+
 template <class... Ts>
-VIGIL_INLINE constexpr void visit_types(types<Ts...>*, [[maybe_unused]] auto& visit) {
-    (visit.template operator()<Ts>(), ...);
-}
+struct type_walk<types<Ts...>> {
+    VIGIL_INLINE constexpr void operator()([[maybe_unused]] auto&& visit) const {
+        (visit.template operator()<Ts>(), ...);
+    }
+};
+
+template <class Indexes>
+struct index_walk;
 
 template <std::size_t... Is>
-VIGIL_INLINE constexpr void visit_indexes(std::index_sequence<Is...>, [[maybe_unused]] auto& visit) {
-    (visit.template operator()<Is>(), ...);
-}
+struct index_walk<std::index_sequence<Is...>> {
+    VIGIL_INLINE constexpr void operator()([[maybe_unused]] auto&& visit) const {
+        (visit.template operator()<Is>(), ...);
+    }
+
+    static constexpr void over([[maybe_unused]] const auto& items, [[maybe_unused]] const auto& visit) {
+        (visit(hana::at_c<Is>(items)), ...);
+    }
+};
 
 // Calls `visit.template operator()<T>()` for each T of the list, in order.
 template <class List>
-VIGIL_INLINE constexpr void for_each_type(auto&& visit) {
-    visit_types(static_cast<List*>(nullptr), visit);
-}
+inline constexpr type_walk<List> for_each_type{};
 
 // Calls `visit.template operator()<I>()` for each I below Count, in order.
 template <std::size_t Count>
-VIGIL_INLINE constexpr void for_each_index(auto&& visit) {
-    visit_indexes(std::make_index_sequence<Count>{}, visit);
+inline constexpr index_walk<std::make_index_sequence<Count>> for_each_index{};
+
+// For the walks that every node of every rule compiles. hana::for_each goes through five functions.
+template <class... Ts>
+constexpr void for_each_item(const tuple<Ts...>& items, const auto& visit) {
+    index_walk<std::index_sequence_for<Ts...>>::over(items, visit);
 }
 
 // Stands for T where a type must be told at run time, without RTTI.

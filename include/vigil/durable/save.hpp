@@ -1,6 +1,7 @@
 // save and restore, for an engine or anything else that is made of parts.
 #pragma once
 
+#include <vigil/core/function_ref.hpp>
 #include <vigil/durable/archive.hpp>
 #include <vigil/durable/snapshot.hpp>
 
@@ -36,6 +37,7 @@ concept savable = requires(Thing& thing, detail::archive& archive) { thing.persi
 namespace detail {
 
 using persister = std::function<void(archive&)>;
+using borrowed_persister = core::function_ref<archive&>;
 
 [[nodiscard]] snapshot save_with(const persister& persist);
 restore_report restore_with(const persister& persist, const snapshot& saved, const restore_options& options);
@@ -46,7 +48,8 @@ struct named_value {
     Value& value;
 
     void persist(archive& parts) const {
-        parts.value_part(name, "a value of the host's", [&] { parts.common(core::to_save(value)); });
+        parts.value_part(name, "a value of the host's",
+                         core::function_ref<>{[&] { parts.common(core::to_save(value)); }});
     }
 };
 
@@ -76,13 +79,15 @@ template <class... Things>
 // Not from inside a callback. Throws snapshot_error if something cannot be saved.
 template <savable Thing>
 [[nodiscard]] snapshot save(const Thing& thing) {
-    return detail::save_with([&](detail::archive& parts) { detail::core::to_save(thing).persist(parts); });
+    return detail::save_with(
+        detail::borrowed_persister{[&](detail::archive& parts) { detail::core::to_save(thing).persist(parts); }});
 }
 
 // Replaces the state, and calls no callback. If it throws, the state is as it was.
 template <savable Thing>
 restore_report restore(Thing&& thing, const snapshot& saved, const restore_options& options = {}) {
-    return detail::restore_with([&](detail::archive& parts) { thing.persist(parts); }, saved, options);
+    return detail::restore_with(detail::borrowed_persister{[&](detail::archive& parts) { thing.persist(parts); }},
+                                saved, options);
 }
 
 }  // namespace vigil::durable

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <string>
+#include <vigil/core/function_ref.hpp>
 #include <vigil/engine/nursery_matcher.hpp>
 #include <vigil/engine/part.hpp>
 #include <vigil/engine/shared_matcher.hpp>
@@ -159,7 +160,7 @@ public:
     }
 
     void persist(auto& archive, engine_core& core) {
-        archive.part(name(), shape(archive), [&] { persist_lists(archive, core); });
+        archive.part(name(), shape(archive), function_ref<>{[&] { persist_lists(archive, core); }});
     }
 
     // These two are for a part that holds the rule in a row of its own.

@@ -11,6 +11,14 @@ namespace vigil::detail {
 // A host may call advance_to before every event, so most calls skip the tidying.
 inline constexpr std::chrono::milliseconds tidy_interval{100};
 
+// One type for every engine, where a lambda would have std::function compiled again for each.
+struct bound_call {
+    void* subject;
+    void (*call)(void*);
+
+    void operator()() const { call(subject); }
+};
+
 // `Rules` holds the runners. It routes an event to them, and visits them in order. It may remember their deadlines
 // for soonest_due(), which no callback may call, so it is told when anything but an event or an instant moves one.
 template <class Rules>
@@ -23,7 +31,7 @@ struct engine_state {
 
     template <class... Arguments>
     explicit engine_state(Arguments&&... arguments) : rules(std::forward<Arguments>(arguments)...) {
-        core.finish = [this] { finish(); };
+        core.finish = bound_call{this, [](void* self) { static_cast<engine_state*>(self)->finish(); }};
         rules.on_join(core);
     }
 

@@ -67,7 +67,7 @@ using misuses_of_policy = typename pattern_checker<nodes_of<Pattern>>::template 
 
 template <class Holder>
 void for_each_leaf_of(const Holder& holder, const auto& visit) {
-    hana::for_each(holder.expressions(), [&](const auto& each) { each.for_each_leaf(visit); });
+    for_each_item(holder.expressions(), [&](const auto& each) { each.for_each_leaf(visit); });
 }
 
 void for_each_view_read_of(const auto& holder, const auto& visit) {
@@ -79,7 +79,7 @@ void for_each_view_read_of(const auto& holder, const auto& visit) {
 // Those of the pattern, and then those of the actions.
 void for_each_view_read_in(const auto& rule, const auto& visit) {
     for_each_node(rule.root, [&](const auto& node, auto) { for_each_view_read_of(node, visit); });
-    hana::for_each(rule.actions, [&](const auto& action) { for_each_view_read_of(action, visit); });
+    for_each_item(rule.actions, [&](const auto& action) { for_each_view_read_of(action, visit); });
 }
 
 void validate_expressions(const auto& holder, const validator& valid) {
