@@ -16,7 +16,7 @@ function(vigil_add_misuse_tests folder)
     # Parsing the library is most of a case's cost, so it is done once. Both compilers look for the .gch by name.
     file(GENERATE OUTPUT "${prelude}" CONTENT "#include <vigil/vigil.hpp>\n")
     add_custom_command(OUTPUT "${prelude}.gch"
-        COMMAND "${CMAKE_CXX_COMPILER}" "@${flags}" -x c++-header "${prelude}" -o "${prelude}.gch"
+        COMMAND ${VIGIL_TOOL_LAUNCHER} "${CMAKE_CXX_COMPILER}" "@${flags}" -x c++-header "${prelude}" -o "${prelude}.gch"
                 -MD -MF "${prelude}.d" -MT "${prelude}.gch"
         DEPENDS "${prelude}" "${flags}"
         DEPFILE "${prelude}.d"

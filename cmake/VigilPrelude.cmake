@@ -31,10 +31,37 @@ if(NOT VIGIL_LINT)
     set(CMAKE_PCH_PROLOGUE "")
 endif()
 
-# The programs' prelude. g++ would forget the pragmas of core/warnings.hpp, so it parses vigil.hpp each time.
+# These cost clang nothing until they are used. g++ goes without, so that it notices where the manual forgets one.
+set(common_headers "")
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-    vigil_add_prelude(vigil_prelude <vigil/vigil.hpp>)
-else()
-    vigil_add_prelude(vigil_prelude)
+    set(common_headers <boost/describe.hpp> <condition_variable> <deque> <filesystem> <fstream> <map> <mutex> <random>
+        <ranges> <set> <sstream> <thread>)
 endif()
+
+vigil_add_prelude(vigil_outside_prelude ${common_headers})
+vigil_add_prelude(vigil_prelude ${common_headers} <vigil/vigil.hpp>)
+vigil_compile_quickly(vigil_outside_prelude)
 vigil_compile_quickly(vigil_prelude)
+
+# g++ forgets the pragmas of a precompiled header, and so that core/warnings.hpp turns -Wshadow off within vigil.hpp.
+# Instead the warning starts off, and a file that is read just after the prelude turns it on.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    set(severity warning)
+    if(VIGIL_WARNINGS_AS_ERRORS)
+        set(severity error)
+    endif()
+    set(pragma "${PROJECT_BINARY_DIR}/after_prelude.hpp")
+    file(CONFIGURE OUTPUT "${pragma}" CONTENT "#pragma GCC diagnostic ${severity} \"-Wshadow\"\n")
+    target_compile_options(vigil_prelude PRIVATE -Wno-shadow)
+    set_target_properties(vigil_prelude PROPERTIES
+        VIGIL_USER_OPTIONS "-Wno-shadow;SHELL:-Xpreprocessor -include -Xpreprocessor \"${pragma}\"")
+endif()
+
+# To share a prelude with the programs, the libraries must be compiled as they are: without -fPIC.
+if(VIGIL_QUICK_COMPILE AND NOT BUILD_SHARED_LIBS)
+    get_property(libraries GLOBAL PROPERTY VIGIL_OWN_TARGETS)
+    foreach(library IN LISTS libraries)
+        set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+        vigil_use_prelude(${library} vigil_outside_prelude)
+    endforeach()
+endif()

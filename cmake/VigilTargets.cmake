@@ -29,11 +29,33 @@ function(vigil_sources_of target result)
     set(${result} "${sources}" PARENT_SCOPE)
 endfunction()
 
-# Starts a target from the precompiled headers, if this build has them. Its flags must be those of the whole build.
+# vigil_use_prelude(<target> [vigil_outside_prelude])
+# Starts a target from the precompiled headers, if this build has them. Its flags must be those of the whole build, and
+# its warnings already set. The outside prelude has none of Vigil's headers. A later call overrides an earlier one.
 function(vigil_use_prelude target)
-    if(TARGET vigil_prelude)
-        target_precompile_headers(${target} REUSE_FROM vigil_prelude)
+    set(prelude ${ARGN} vigil_prelude)
+    list(GET prelude 0 prelude)
+    if(TARGET ${prelude})
+        target_precompile_headers(${target} REUSE_FROM ${prelude})
+        target_compile_options(${target} PRIVATE
+            "$<TARGET_PROPERTY:$<TARGET_PROPERTY:PRECOMPILE_HEADERS_REUSE_FROM>,VIGIL_USER_OPTIONS>")
         vigil_compile_quickly(${target})
+    endif()
+endfunction()
+
+# For code that users copy, which must not owe vigil.hpp to the prelude. g++ is the one that checks.
+function(vigil_use_fair_prelude target source)
+    file(STRINGS "${source}" headers REGEX "^#include <vigil/")
+    set(lines ${headers})
+    list(TRANSFORM headers REPLACE "^#include <([^>]+)>.*" "${PROJECT_SOURCE_DIR}/include/\\1")
+    foreach(header IN LISTS headers)
+        file(STRINGS "${header}" included REGEX "^#include <vigil/")
+        list(APPEND lines ${included})
+    endforeach()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT lines MATCHES "<vigil/vigil.hpp>")
+        vigil_use_prelude(${target} vigil_outside_prelude)
+    else()
+        vigil_use_prelude(${target})
     endif()
 endfunction()
 
@@ -86,6 +108,7 @@ function(vigil_add_example name)
         return()
     endif()
     vigil_add_program(example_${name} ${name}.cpp ${ARGN})
+    vigil_use_fair_prelude(example_${name} ${name}.cpp)
     if(VIGIL_BUILD_TESTS)
         vigil_add_check(example/${name} "${CMAKE_COMMAND}"
             "-DPROGRAM=$<TARGET_FILE:example_${name}>" "-DFOLDER=${CMAKE_CURRENT_BINARY_DIR}"

@@ -1,5 +1,5 @@
 # The linters, as tests. Their versions are fixed because their verdicts change between releases.
-# They need only vigil_prelude to be built, by the clang of clang-tidy's own release.
+# They need only the preludes to be built, by the clang of clang-tidy's own release.
 
 find_program(VIGIL_CLANG_TIDY clang-tidy-22 REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
@@ -17,7 +17,12 @@ endforeach()
 
 # clang-tidy passes over the prelude, and so over vigil.hpp and its instantiations, a third of each file's time.
 # It reads them in these programs, which between them use most of the core's templates.
-set_target_properties(test_inspect test_replace test_scenario PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+foreach(target test_inspect test_replace test_scenario)
+    vigil_use_prelude(${target} vigil_outside_prelude)
+endforeach()
+
+add_library(huge_pages OBJECT EXCLUDE_FROM_ALL ../huge_pages.cpp)
+vigil_own_code(huge_pages)
 
 # One test per source file, so that they run in parallel. Headers are checked through the files that include them.
 set(tidy ${VIGIL_TOOL_LAUNCHER} "${VIGIL_CLANG_TIDY}" --quiet -p "${PROJECT_BINARY_DIR}")
@@ -42,6 +47,7 @@ foreach(target IN LISTS targets)
     endforeach()
 endforeach()
 list(REMOVE_DUPLICATES files)
+list(REVERSE files)  # the examples are the shortest, so with them last the cores finish together
 
 foreach(file IN LISTS files)
     add_test(NAME tidy/${file} COMMAND ${tidy} "${file}" WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
