@@ -47,6 +47,7 @@ enum class index_kind : std::uint8_t { none, coarse_equality, ordered, equality 
 // `probe Relation target`, where the probe reads only the event and the target only the attempt.
 template <class Relation, class Probe, class Target, class Own, bool ProbeFirst>
 struct split_comparison {
+    using target_expression = Target;
     using probe_type = value_of<Probe, Own>;
     using target_type = value_of<Target, Own>;
 

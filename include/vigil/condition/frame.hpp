@@ -165,9 +165,33 @@ struct lent_slot {
     std::span<const Event> events() const { return {first, count}; }
 };
 
+// For a name that is bound only by the event which completes its pattern. That event is read where it lies.
+template <class Event>
+struct no_slot {
+    VIGIL_INLINE static arrival_number arrival() { return 0; }
+    static const Event& latest() { __builtin_unreachable(); }
+    VIGIL_INLINE static std::span<const Event> events() { return {}; }
+    VIGIL_INLINE static void add(const Event&, arrival_number, block_pool&) {}
+    VIGIL_INLINE static void clear() {}
+};
+
+template <class Event>
+struct closing_slot {
+    const Event& event;
+    arrival_number number;
+
+    VIGIL_INLINE arrival_number arrival() const { return number; }
+    VIGIL_INLINE const Event& latest() const { return event; }
+    std::span<const Event> events() const { return {&event, 1}; }
+};
+
 template <class Name, class Slot>
 struct named_slot {
     Slot slot;
+};
+template <class Name, class Event>
+struct named_slot<Name, no_slot<Event>> {
+    static inline no_slot<Event> slot;
 };
 
 template <class Name, class Slot>
@@ -179,8 +203,10 @@ VIGIL_INLINE const Slot& slot_of(const named_slot<Name, Slot>& frame) {
     return frame.slot;
 }
 
-template <class Binding, class Event = typename Binding::name::event>
-using slot_for = std::conditional_t<Binding::count == arity::many, run_slot<Event>, single_slot<Event>>;
+template <class Binding, class Closing, class Event = typename Binding::name::event>
+using slot_for =
+    std::conditional_t<std::is_same_v<typename Binding::name, Closing>, no_slot<Event>,
+                       std::conditional_t<Binding::count == arity::many, run_slot<Event>, single_slot<Event>>>;
 
 template <class Bindings>
 VIGIL_INLINE void commit_frame([[maybe_unused]] const auto& source, [[maybe_unused]] auto& target,
@@ -192,14 +218,15 @@ VIGIL_INLINE void commit_frame([[maybe_unused]] const auto& source, [[maybe_unus
     });
 }
 
-template <class Bindings>
+// It has no room for the name `Closing`.
+template <class Bindings, class Closing = void>
 struct frame;
-template <class... Bindings>
-struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<Bindings>>... {
+template <class... Bindings, class Closing>
+struct frame<types<Bindings...>, Closing> : named_slot<typename Bindings::name, slot_for<Bindings, Closing>>... {
     frame() {}  // NOLINT(*-equals-default): defaulted, it would zero the room of every event
 
     static constexpr bool keeps_memory =
-        ((Bindings::count != arity::many && reusable<typename Bindings::name::event>) || ...);
+        ((is_kind<slot_for<Bindings, Closing>, single_slot> && reusable<typename Bindings::name::event>) || ...);
 
     // A run's room goes back to the pool, or every frame would in time be as large as the largest.
     void reset() {
@@ -223,24 +250,31 @@ struct frame<types<Bindings...>> : named_slot<typename Bindings::name, slot_for<
     bool operator==(const frame&) const { return true; }
 };
 
-struct no_slot {
-    VIGIL_INLINE static void add(const auto&, arrival_number, block_pool&) {}
+// One that keeps nothing still takes a byte, since a snapshot leaves out whatever is empty.
+template <class Bindings, class Closing>
+struct passing_frame : frame<Bindings, Closing> {
+    char unused = 0;
 };
 
-// The frame of a lone event, which completes as it binds. The event goes straight to the enclosing frame instead.
-template <class Bindings>
-struct passing_frame : named_slot<typename front_of<Bindings>::name, no_slot> {
-    static void clear() {}
+template <class Bindings, class Closing>
+using frame_without = std::conditional_t<size_of<Bindings> == 1 && !std::is_void_v<Closing>,
+                                         passing_frame<Bindings, Closing>, frame<Bindings, Closing>>;
 
-    // As a slot that is empty.
-    static void persist(auto& archive) {
-        arrival_number arrival = 0;
-        archive(arrival);
-        archive.require(arrival == 0, "a step that is still waiting");
+// A frame whose pattern has just completed, with the event that did that.
+template <class Kept, class Name>
+struct closed_frame {
+    const Kept& kept;
+    closing_slot<typename Name::event> last;
+};
+
+template <class Name, class Kept, class Closing>
+VIGIL_INLINE const auto& slot_of(const closed_frame<Kept, Closing>& whole) {
+    if constexpr (std::is_same_v<Name, Closing>) {
+        return whole.last;
+    } else {
+        return slot_of<Name>(whole.kept);
     }
-
-    bool operator==(const passing_frame&) const { return true; }
-};
+}
 
 template <class Bindings>
 struct lent_frame;

@@ -81,6 +81,9 @@ struct field_t {
     template <class Event>
     static constexpr bool covers = (reads<Accessors, Event> || ...);
 
+    // Whether it reads nothing but the event's own bytes and what they own.
+    static constexpr bool reads_members = (std::is_member_object_pointer_v<decltype(Accessors)> && ...);
+
     // By value, except that a member which owns memory comes by reference.
     template <class Event>
     VIGIL_INLINE decltype(auto) operator()(const Event& event) const {

@@ -90,7 +90,8 @@ private:
     // A collision costs a mispredicted branch, so a table that fits the cache stays sparse. A large one saves memory.
     static std::size_t capacity_of(std::size_t buckets) {
         constexpr std::size_t cached = 2048;
-        return buckets <= cached ? buckets / 16 : buckets / 3;
+        constexpr std::size_t large = 65'536;
+        return buckets / (buckets <= cached ? 16 : buckets <= large ? 3 : 2);
     }
 
     // Only a code's high bits are hashed, so that ids which are issued in sequence share cache lines.

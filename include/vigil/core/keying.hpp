@@ -96,12 +96,23 @@ public:
     template <class Event>
     static constexpr bool covers = (Fields::template covers<Event> && ...);
 
+    template <class Event>
+    static constexpr bool lies_in =
+        sizeof...(Fields) == 1 && (std::is_same_v<decltype(Fields{}(std::declval<const Event&>())), const key&> && ...);
+
+    // Whether a copy of the event gives the same key at any later time, and cheaply.
+    template <class Event>
+    static constexpr bool is_kept_by = requires {
+        requires covers<Event> && (Fields::reads_members && ...);
+        requires std::is_trivially_destructible_v<key> || lies_in<Event>;
+    };
+
     // A key that owns memory is lent, by the event or from a copy that keeps its capacity, until the next call.
     template <class Event>
     VIGIL_INLINE decltype(auto) of(const Event& event) const {
         if constexpr (std::is_trivially_destructible_v<key>) {
             return key(as_common<part<Fields>>(Fields{}(event))...);
-        } else if constexpr (sizeof...(Fields) == 1 && (std::is_same_v<decltype(Fields{}(event)), const key&> && ...)) {
+        } else if constexpr (lies_in<Event>) {
             return (Fields{}(event), ...);
         } else {
             if (!lent_) {

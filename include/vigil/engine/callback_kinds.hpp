@@ -13,15 +13,15 @@ auto frame_of_matches() {
     if constexpr (plan<Rule>::can_share && requires { typename pattern_type::shared::match_frame; }) {
         return std::type_identity<typename pattern_type::shared::match_frame>{};
     } else {
-        return std::type_identity<frame<typename pattern_type::binds>>{};
+        return std::type_identity<typename plan<Rule>::completed_frame>{};
     }
 }
 
 template <class Rule>
 using match_frame_of = typename decltype(frame_of_matches<Rule>())::type;
 
-template <class Rule, class Visible>
-using scope_of = scope<layer<Visible>, frame_chain<const match_frame_of<Rule>>>;
+template <class Frame, class Visible>
+using scope_of = scope<layer<Visible>, frame_chain<const Frame>>;
 
 template <class Action>
 struct callback_kind {
@@ -38,7 +38,7 @@ struct callback_kind<then_action<Function>> {
     template <class Other>
     using with = then_action<Other>;
     template <class Rule>
-    using argument = match<scope_of<Rule, typename Rule::pattern_type::binds>, rule_host<Rule>>;
+    using argument = match<scope_of<match_frame_of<Rule>, typename Rule::pattern_type::binds>, rule_host<Rule>>;
 
     static void call(auto& action, const auto& found, engine_core& core) { action.on_match(found, core); }
 };
@@ -50,7 +50,8 @@ struct callback_kind<otherwise_action<Function>> {
     template <class Other>
     using with = otherwise_action<Other>;
     template <class Rule>
-    using argument = failure<scope_of<Rule, binds_on_failure<typename Rule::pattern_type>>, rule_host<Rule>>;
+    using argument = failure<scope_of<typename plan<Rule>::kept_frame, binds_on_failure<typename Rule::pattern_type>>,
+                             rule_host<Rule>>;
 
     static void call(auto& action, const auto& failed, engine_core& core) { action.on_failure(failed, core); }
 };
@@ -62,7 +63,8 @@ struct callback_kind<warning_action<Name, Function>> {
     template <class Other>
     using with = warning_action<Name, Other>;
     template <class Rule>
-    using argument = match<scope_of<Rule, binds_at<typename Rule::pattern_type, Name>>, rule_host<Rule>>;
+    using argument =
+        match<scope_of<typename plan<Rule>::kept_frame, binds_at<typename Rule::pattern_type, Name>>, rule_host<Rule>>;
 
     static void call(auto& action, const auto& so_far, engine_core& core) { action.on_warning(so_far, core); }
 };

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <vector>
 #include <vigil/condition/frame.hpp>
 #include <vigil/core/inline.hpp>
@@ -26,31 +27,50 @@ public:
         void* attempt;
     };
 
-    void reserve(std::size_t attempts) { entries_.assign(attempts + 1, {}); }  // which also touches the pages
-    void clear() { entries_.clear(); }
+    // A way through the entries that ends at a null attempt.
+    struct walk {
+        const entry* next = nullptr;
+        std::ptrdiff_t step = 0;
+    };
+
+    void reserve(std::size_t attempts) { entries_.assign(attempts + 2, {}); }  // which also touches the pages
+
+    [[gnu::noinline]] void start(arrival_number opened, std::uint64_t split, void* attempt) {
+        entries_.clear();
+        entries_.emplace_back();
+        append(opened, split, attempt);
+        rises_ = falls_ = true;
+    }
 
     [[gnu::noinline]] void add(arrival_number opened, std::uint64_t split, void* attempt) {
+        rises_ &= entries_.back().rank.opened < opened;
+        falls_ &= entries_.back().rank.opened > opened;
+        append(opened, split, attempt);
+    }
+
+    // Each attempt once, oldest first. As a rule a list has its oldest first, and a hash chain its newest.
+    [[gnu::noinline]] walk in_order() {
+        if (falls_) return {&entries_.back(), -1};
+        const auto older = [](const entry& a, const entry& b) { return a.rank < b.rank; };
+        if (const auto first = entries_.begin() + 1; !rises_) {
+            if (!std::is_sorted(first, entries_.end(), older)) std::sort(first, entries_.end(), older);
+            entries_.erase(std::unique(first, entries_.end(), std::not_fn(older)), entries_.end());
+        }
+        entries_.emplace_back();
+        return {&entries_[1], 1};
+    }
+
+private:
+    VIGIL_INLINE void append(arrival_number opened, std::uint64_t split, void* attempt) {
         entry& added = entries_.emplace_back();
         added.rank.opened = opened;
         added.rank.split = split;
         added.attempt = attempt;
     }
 
-    // Each attempt once, oldest first, and then a null one.
-    [[gnu::noinline]] const entry* in_order() {
-        const auto out_of_order = [](const entry& a, const entry& b) { return a.rank >= b.rank; };
-        // A hash chain has its newest first.
-        if (entries_.front().rank > entries_.back().rank) std::reverse(entries_.begin(), entries_.end());
-        if (std::adjacent_find(entries_.begin(), entries_.end(), out_of_order) != entries_.end()) {
-            std::sort(entries_.begin(), entries_.end(), [](const entry& a, const entry& b) { return a.rank < b.rank; });
-            entries_.erase(std::unique(entries_.begin(), entries_.end(), out_of_order), entries_.end());
-        }
-        entries_.emplace_back();
-        return entries_.data();
-    }
-
-private:
     std::vector<entry> entries_;
+    bool rises_ = true;
+    bool falls_ = true;
 };
 
 // Most inputs have one candidate at most, and that one never leaves a register.
@@ -65,25 +85,20 @@ public:
         if (first_ == nullptr) {
             first_ = &found;
         } else if (first_ != &found) {
-            if (!std::exchange(crowded_, true)) {
-                room_.clear();
-                queue(*first_);
-            }
-            queue(found);
+            if (!std::exchange(crowded_, true)) room_.start(first_->rank().opened, first_->rank().split, first_);
+            room_.add(found.rank().opened, found.rank().split, &found);
         }
     }
 
     VIGIL_INLINE void for_each(const auto& visit) const {
-        const crowd::entry* next = crowded_ ? room_.in_order() : nullptr;
-        const auto take_next = [&]() VIGIL_INLINED {
-            return next != nullptr ? static_cast<Attempt*>(next++->attempt) : nullptr;
-        };
-        for (Attempt* each = crowded_ ? take_next() : first_; each != nullptr; each = take_next()) visit(*each);
+        crowd::walk way = crowded_ ? room_.in_order() : crowd::walk{};
+        for (void* each = crowded_ ? way.next->attempt : first_; each != nullptr;) {
+            visit(*static_cast<Attempt*>(each));
+            each = crowded_ ? (way.next += way.step)->attempt : nullptr;
+        }
     }
 
 private:
-    VIGIL_INLINE void queue(Attempt& found) { room_.add(found.rank().opened, found.rank().split, &found); }
-
     crowd& room_;
     Attempt* first_ = nullptr;
     bool crowded_ = false;

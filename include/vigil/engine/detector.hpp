@@ -156,7 +156,7 @@ public:
         if constexpr (rule_plan::cools_down) {
             if (!running_.cooling.empty()) return true;
         }
-        return keys(now) != 0;
+        return pending(now) != 0 || keys(now) != 0;
     }
 
     void persist(auto& archive, engine_core& core) {

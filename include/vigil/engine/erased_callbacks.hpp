@@ -32,7 +32,8 @@ public:
 private:
     template <class Rule, class Frame>
     static void require_expected_frame(const rule_host<Rule>&, const frame_chain<const Frame>&) {
-        static_assert(std::is_same_v<Frame, match_frame_of<Rule>>,
+        static_assert(std::is_same_v<Frame, match_frame_of<Rule>> ||
+                          (plan<Rule>::warns && std::is_same_v<Frame, typename plan<Rule>::kept_frame>),
                       "a shared operator that binds its matches in another frame must name it as match_frame.");
     }
 

@@ -1,38 +1,96 @@
-// How the attempts that wait at a step are found from an event: all, by an equality, by a threshold, or by several.
+// How the attempts that wait at a step are found from an event: all of its key's, by an equality, or by a threshold.
 //
 // An index only narrows the search, and each attempt that it finds still tests the whole condition. Each has a `hook`
 // in the attempt, a `local` part in the key's partition, and an `entry` that says how an attempt wants to be filed.
-// ask() fills that in, unless no event can fit.
+// ask() fills that in, unless no event can fit. Steps whose indexes are `filed_by` the same thing may share one.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <limits>
 #include <optional>
-#include <tuple>
 #include <vigil/condition/analysis.hpp>
+#include <vigil/core/foresight.hpp>
 #include <vigil/core/hash_chains.hpp>
 #include <vigil/core/list.hpp>
 #include <vigil/engine/heap.hpp>
 
 namespace vigil::detail {
 
-struct list_index {
+// What an index may need to know of an attempt that it takes in.
+struct filing {
+    std::uint64_t key;  // its code
+    arrival_number age;
+    block_pool& pool;
+};
+
+// For a step whose condition offers nothing to file by.
+struct no_term {
+    using entry = nothing<>;
+
+    VIGIL_INLINE static void ask(std::optional<entry>& wanted, const auto&, const auto&) { wanted.emplace(); }
+};
+
+struct list_index : no_term {
     using hook = list_hook;
     using local = short_list;
-    using entry = nothing<>;
+    using filed_by = no_term;
 
     static constexpr bool finds_other_keys = false;
     static constexpr bool reads_partition = true;
 
-    VIGIL_INLINE static void ask(std::optional<entry>& wanted, const auto&, const auto&) { wanted.emplace(); }
-    static bool is_filed_as(const hook&, const local&, entry, std::uint64_t) { return true; }
-    VIGIL_INLINE static void insert(hook& member, local& waiting, entry, std::uint64_t, block_pool&) {
-        waiting.push_back(member);
-    }
+    VIGIL_INLINE static void insert(hook& member, local& waiting, entry, const filing&) { waiting.push_back(member); }
     VIGIL_INLINE static void erase(hook& member, local& waiting) { waiting.erase(member); }
+
+    VIGIL_INLINE static void find(list_index&, const local& waiting, std::uint64_t, const auto&, const auto&,
+                                  const auto&, const auto& visit) {
+        waiting.for_each(visit);
+    }
+
     static void reserve(std::size_t, block_pool&) {}
     static std::size_t bytes() { return 0; }
+};
+
+// One table for all keys, so that an event which only this step hears needs no lookup of its key.
+class chained_index {
+public:
+    using hook = chain_hook;
+
+    static constexpr bool finds_other_keys = true;
+    static constexpr bool reads_partition = false;
+
+    VIGIL_INLINE void add(hook& member, std::uint64_t code) { chains_.insert(member, code); }
+    VIGIL_INLINE void erase(hook& member, const auto&) { chains_.erase(member); }
+
+    VIGIL_INLINE void for_each_with(std::uint64_t code, const auto& visit) {
+        for (hook* at = &chains_.find(code); at != &end_; at = &hash_chains::find_next(*at)) visit(*at);
+    }
+
+    template <sight Sight>
+    VIGIL_INLINE void foresee(std::uint64_t code) {
+        Sight == sight::far ? __builtin_prefetch(static_cast<const void*>(&chains_.likeliest(code)))
+                            : prefetch(chains_.likeliest(code));
+    }
+
+    void reserve(std::size_t attempts, block_pool&) { chains_.reserve(attempts); }
+    std::size_t bytes() const { return chains_.bytes(); }
+
+private:
+    chain_hook end_;
+    hash_chains chains_{end_};
+};
+
+// Takes the place of list_index where keys have no partitions: a key's list is its hash chain.
+struct chain_list_index : no_term, chained_index {
+    using local = nothing<chain_list_index>;
+    using filed_by = no_term;
+
+    VIGIL_INLINE void insert(hook& member, local&, entry, const filing& given) { add(member, given.key); }
+
+    VIGIL_INLINE static void find(chain_list_index& filed, const local&, std::uint64_t key, const auto&, const auto&,
+                                  const auto&, const auto& visit) {
+        filed.for_each_with(key, visit);
+    }
 };
 
 // The two sides of a comparison that a step's index is built on.
@@ -62,60 +120,63 @@ struct indexed_term {
     }
 };
 
-// One table for all keys, so that an event which only this step hears needs no lookup of its key.
 template <class Step, class Term>
-class hash_index : public indexed_term<Step, Term> {
-    using split = typename Term::split;
-
-public:
-    using hook = chain_hook;
-    using local = nothing<hash_index>;
+struct equality_term : indexed_term<Step, Term> {
     using entry = std::uint64_t;
 
-    static constexpr bool finds_other_keys = true;
-    static constexpr bool reads_partition = false;
-
     VIGIL_INLINE static void ask(std::optional<entry>& code, const Step& step, const auto& cx) {
-        hash_index::with_target(step, cx, [&](const auto& target) VIGIL_INLINED { code = split::code(target); });
+        equality_term::with_target(step, cx,
+                                   [&](const auto& target) VIGIL_INLINED { code = Term::split::code(target); });
     }
 
-    static bool is_filed_as(const hook& member, const local&, entry value, std::uint64_t key) {
+    VIGIL_INLINE static bool is_filed_as(const auto& member, const auto&, entry value, std::uint64_t key) {
         return member.code == combine_codes(key, value);
     }
-
-    VIGIL_INLINE void insert(hook& member, local&, entry value, std::uint64_t key, block_pool&) {
-        chains_.insert(member, combine_codes(key, value));
-    }
-
-    VIGIL_INLINE void erase(hook& member, local&) { chains_.erase(member); }
-
-    VIGIL_INLINE void find(const local&, std::uint64_t key, const Step& step, const auto& input, const auto& host,
-                           const auto& visit) {
-        hash_index::with_guarded_probe(step, input, host, [&](const auto& probe) VIGIL_INLINED {
-            for (hook* at = &chains_.find(combine_codes(key, split::code(probe))); at != &end_;
-                 at = &hash_chains::find_next(*at)) {
-                visit(*at);
-            }
-        });
-    }
-
-    void reserve(std::size_t attempts, block_pool&) { chains_.reserve(attempts); }
-    std::size_t bytes() const { return chains_.bytes(); }
-
-private:
-    chain_hook end_;
-    hash_chains chains_{end_};
 };
 
 template <class Step, class Term>
-class ordered_index : public indexed_term<Step, Term> {
+struct threshold_term : indexed_term<Step, Term> {
+    using entry = typename Term::split::target_type;
+    using before = std::conditional_t<Term::split::lowest_first, std::less<>, std::greater<>>;
+
+    // Nothing reaches a NaN, and it has no place in an order.
+    VIGIL_INLINE static void ask(std::optional<entry>& threshold, const Step& step, const auto& cx) {
+        threshold_term::with_target(step, cx, [&](const entry& value) VIGIL_INLINED {
+            if (std::less_equal<>{}(value, value)) threshold = value;
+        });
+    }
+};
+
+template <class Step, class Term>
+struct hash_index : equality_term<Step, Term>, chained_index {
+    using split = typename Term::split;
+    using local = nothing<hash_index>;
+
+    // Only a bare field is known by its type to have the same value for two steps.
+    using filed_by = std::conditional_t<is_kind<typename split::target_expression, field_read>,
+                                        types<typename split::target_expression, typename split::probe_type>, Step>;
+
+    VIGIL_INLINE void insert(hook& member, local&, std::uint64_t value, const filing& given) {
+        add(member, combine_codes(given.key, value));
+    }
+
+    VIGIL_INLINE static void find(chained_index& filed, const auto&, std::uint64_t key, const Step& step,
+                                  const auto& input, const auto& host, const auto& visit) {
+        hash_index::with_guarded_probe(step, input, host, [&](const auto& probe) VIGIL_INLINED {
+            filed.for_each_with(combine_codes(key, split::code(probe)), visit);
+        });
+    }
+};
+
+template <class Step, class Term>
+class ordered_index : public threshold_term<Step, Term> {
     using split = typename Term::split;
     using target = typename split::target_type;
-    using before = std::conditional_t<split::lowest_first, std::less<>, std::greater<>>;
+    using before = typename threshold_term<Step, Term>::before;
 
 public:
     using hook = heap_hook;
-    using entry = target;
+    using filed_by = Step;
 
     // The nearest threshold is copied beside the key, so an event that triggers nothing reads no further.
     struct local {
@@ -126,20 +187,12 @@ public:
     static constexpr bool finds_other_keys = false;
     static constexpr bool reads_partition = true;
 
-    // Nothing reaches a NaN, and it has no place in an order.
-    VIGIL_INLINE static void ask(std::optional<entry>& threshold, const Step& step, const auto& cx) {
-        ordered_index::with_target(step, cx, [&](const target& value) VIGIL_INLINED {
-            if (std::less_equal<>{}(value, value)) threshold = value;
-        });
-    }
-
-    static bool is_filed_as(const hook& member, const local& waiting, const entry& threshold, std::uint64_t) {
+    static bool is_filed_as(const hook& member, const local& waiting, const target& threshold, std::uint64_t) {
         return std::equal_to<>{}(waiting.heap.key_of(member), threshold);
     }
 
-    VIGIL_INLINE static void insert(hook& member, local& waiting, const entry& threshold, std::uint64_t,
-                                    block_pool& pool) {
-        waiting.heap.insert(member, threshold, pool);
+    VIGIL_INLINE static void insert(hook& member, local& waiting, const target& threshold, const filing& given) {
+        waiting.heap.insert(member, threshold, given.pool);
         waiting.nearest = waiting.heap.top().key;
     }
 
@@ -156,8 +209,8 @@ public:
         return reached;
     }
 
-    VIGIL_INLINE static void find(const local& waiting, std::uint64_t, const Step& step, const auto& input,
-                                  const auto& host, const auto& visit) {
+    VIGIL_INLINE static void find(ordered_index&, const local& waiting, std::uint64_t, const Step& step,
+                                  const auto& input, const auto& host, const auto& visit) {
         ordered_index::with_guarded_probe(step, input, host, [&](const auto& probe) VIGIL_INLINED {
             if (!split::reaches(probe, waiting.nearest)) [[likely]]
                 return;
@@ -180,95 +233,5 @@ private:
         }
     }
 };
-
-// For comparisons joined with ||. An attempt is filed under each, and may be found through several.
-template <class... Indexes>
-class either_index {
-public:
-    struct hook : tagged<Indexes, typename Indexes::hook>... {
-        VIGIL_INLINE bool linked() const { return (tagged<Indexes, typename Indexes::hook>::linked() || ...); }
-    };
-    struct local : tagged<Indexes, typename Indexes::local>... {};
-    struct entry : tagged<Indexes, std::optional<typename Indexes::entry>>... {};
-
-    static constexpr bool finds_other_keys = (Indexes::finds_other_keys || ...);
-    static constexpr bool reads_partition = (Indexes::reads_partition || ...);
-
-    VIGIL_INLINE static void ask(std::optional<entry>& wanted, const auto& step, const auto& cx) {
-        entry& each = wanted.emplace();
-        (Indexes::ask(of<Indexes>(each), step, cx), ...);
-    }
-
-    static bool is_filed_as(const hook& member, const local& waiting, const entry& wanted, std::uint64_t key) {
-        return ((of<Indexes>(member).linked() && of<Indexes>(wanted)
-                     ? Indexes::is_filed_as(of<Indexes>(member), of<Indexes>(waiting), *of<Indexes>(wanted), key)
-                     : !of<Indexes>(member).linked() && !of<Indexes>(wanted)) &&
-                ...);
-    }
-
-    VIGIL_INLINE void insert(hook& member, local& waiting, const entry& wanted, std::uint64_t key, block_pool& pool) {
-        for_each([&]<class Index>(Index& index) VIGIL_INLINED {
-            if (of<Index>(wanted)) index.insert(of<Index>(member), of<Index>(waiting), *of<Index>(wanted), key, pool);
-        });
-    }
-
-    VIGIL_INLINE void erase(hook& member, local& waiting) {
-        for_each([&]<class Index>(Index& index) VIGIL_INLINED {
-            if (of<Index>(member).linked()) index.erase(of<Index>(member), of<Index>(waiting));
-        });
-    }
-
-    VIGIL_INLINE static bool reaches_any(const local& waiting, const auto& step, const auto& input, timestamp now) {
-        return (Indexes::reaches_any(of<Indexes>(waiting), step, input, now) || ...);
-    }
-
-    // What one side throws does not keep the others from being asked.
-    VIGIL_INLINE void find(const local& waiting, std::uint64_t key, const auto& step, const auto& input,
-                           const auto& host, const auto& visit) {
-        for_each([&]<class Index>(Index& index) VIGIL_INLINED {
-            index.find(of<Index>(waiting), key, step, input, host,
-                       [&](typename Index::hook& member) VIGIL_INLINED { visit(owner_of<hook, Index>(member)); });
-        });
-    }
-
-    void reserve(std::size_t attempts, block_pool& pool) {
-        for_each([&](auto& index) { index.reserve(attempts, pool); });
-    }
-    std::size_t bytes() const { return (std::get<Indexes>(indexes_).bytes() + ...); }
-
-private:
-    template <class Index, class Part>
-    VIGIL_INLINE static Part& of(tagged<Index, Part>& whole) {
-        return whole;
-    }
-    template <class Index, class Part>
-    VIGIL_INLINE static const Part& of(const tagged<Index, Part>& whole) {
-        return whole;
-    }
-
-    VIGIL_INLINE void for_each(const auto& visit) { (visit(std::get<Indexes>(indexes_)), ...); }
-
-    std::tuple<Indexes...> indexes_;
-};
-
-template <class Step, class Term>
-using index_on =
-    std::conditional_t<Term::kind == index_kind::ordered, ordered_index<Step, Term>, hash_index<Step, Term>>;
-
-template <class Step, class Term>
-std::type_identity<index_on<Step, Term>> index_on_each(types<Term>*);
-template <class Step, class First, class Second, class... Others>
-std::type_identity<either_index<index_on<Step, First>, index_on<Step, Second>, index_on<Step, Others>...>>
-index_on_each(types<First, Second, Others...>*);
-
-template <class Step, bool Unique>
-auto choose_index() {
-    using term = index_term<decltype(Step::condition), typename Step::name>;
-    if constexpr (!Unique || term::kind == index_kind::none) {
-        return std::type_identity<list_index>{};
-    } else {
-        return decltype(index_on_each<Step>(static_cast<typename term::alternatives*>(nullptr))){};
-    }
-}
 
 }  // namespace vigil::detail

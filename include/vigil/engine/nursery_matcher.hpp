@@ -16,8 +16,8 @@ consteval bool suits_nursery() {
     if constexpr (rule_plan::waits_once && rule_plan::can_wait && Rule::policy == overlap::all &&
                   size_of<typename Rule::broadcast_types> == 0 && !rule_plan::follows_attempts &&
                   !rule_plan::has_lifecycle && !rule_plan::is_stoppable) {
-        return !attempt_store<Rule>::has_indexes && std::is_trivially_destructible_v<typename keying_of<Rule>::key> &&
-               std::is_trivially_destructible_v<frame<typename Rule::pattern_type::binds>>;
+        return index_plan<Rule>::has_only_lists && std::is_trivially_destructible_v<typename keying_of<Rule>::key> &&
+               std::is_trivially_destructible_v<typename rule_plan::kept_frame>;
     } else {
         return false;
     }
@@ -32,7 +32,7 @@ class nursery_matcher : attempt_matcher<Rule, false> {
     struct attempt {
         attempt() {}  // NOLINT(*-equals-default): opening sets it up
 
-        frame<typename Rule::pattern_type::binds> bound;
+        typename rule_plan::kept_frame bound;
         [[no_unique_address]] state_of<typename Rule::pattern_type> state;
         [[no_unique_address]] rank_mark<is_spread<Rule>> mark;
     };
@@ -96,12 +96,11 @@ public:
         return young_.find(owner).newest != nullptr || elders::has_key(owner, now);
     }
 
-    std::size_t keys(timestamp now) {
-        std::size_t count = elders::keys(now);
-        young_.for_each([&](const member& each) {
-            count += young_.find({each.key}).newest == &each && !elders::has_key({each.key}, now) ? 1U : 0U;
-        });
-        return count;
+    std::size_t keys(timestamp) {
+        key_table<key, nothing<>> seen;
+        elders::for_each_key([&](coded<key> owner) { seen.find_or_insert(owner); });
+        young_.for_each([&](const member& each) { seen.find_or_insert({each.key}); });
+        return seen.size();
     }
 
     void list_pending(engine_core& core, std::vector<pending_attempt>& list) {
@@ -155,7 +154,7 @@ private:
         if (heard.pending()) return false;
         running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_moved(waiting, heard, now); });
         if (heard.completed()) {
-            now.report_match(waiting.bound);
+            now.report_completion(waiting.bound, input);
         } else if constexpr (rule_plan::hears_failures) {
             this->report_failure(waiting, heard, now);
         }

@@ -123,6 +123,12 @@ struct plan : Asked {
     static constexpr bool times_views = watches_views || size_of<typename Asked::watched_by_actions> != 0;
     static constexpr bool can_wait = size_of<listeners> != 0 || timers != 0;
 
+    // An attempt keeps no room for the event that completes it, unless a trace reads that there.
+    using closing_name = std::conditional_t<can_wait && !Asked::is_traced, typename pattern_type::closing_name, void>;
+    using kept_frame = frame_without<typename pattern_type::binds, closing_name>;
+    using completed_frame =
+        std::conditional_t<std::is_void_v<closing_name>, kept_frame, closed_frame<kept_frame, closing_name>>;
+
     // Filing takes code for every step. A long pattern has one copy of it, in place of one for each type of input.
     static constexpr bool is_long = size_of<listeners> > 4;
 

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstddef>
 #include <functional>
+#include <vigil/core/foresight.hpp>
 #include <vigil/core/list.hpp>
 #include <vigil/core/time.hpp>
 #include <vigil/engine/heap.hpp>
@@ -63,6 +64,15 @@ public:
         if (heap_.empty()) return;
         heap_.for_each_reached([&](timestamp due) VIGIL_INLINED { return due <= now; },
                                [&](heap_hook& hook) VIGIL_INLINED { visit(as_timer(hook)); });
+    }
+
+    // Calls `visit` with the first timer of each lane. The one behind it is fetched, since its deadline is read next.
+    VIGIL_INLINE void foresee(const auto& visit) const {
+        for (const lane& each : lanes_) {
+            if (each.timers.empty()) continue;
+            prefetch(reinterpret_cast<const std::array<timer_hook, 3>*>(each.timers.front().next));
+            visit(as_timer(each.timers.front()));
+        }
     }
 
     // For an empty queue, when time may have been set back.

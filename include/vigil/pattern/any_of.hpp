@@ -13,6 +13,7 @@ struct any_of_pattern : pattern_base<any_of_pattern<Branches...>, Branches...> {
 
     using binds = as_optional<joined<typename Branches::binds...>>;
     using binds_early = types<>;
+    using steady_steps = types_if<(is_event_step<Branches> && ...), Branches...>;
     using state = part_states<enclosed_part<Branches>...>;
 
     template <class Place, std::size_t>

@@ -6,6 +6,9 @@
 
 namespace vigil::detail {
 
+template <class Name, class Input>
+concept closes_with = std::is_same_v<typename Name::event, Input>;
+
 // `Opening` holds while a fresh attempt starts and is shown the input that may open it.
 template <class Place, class Frames, class Host, bool Opening>
 struct context {
@@ -90,14 +93,11 @@ struct context {
     VIGIL_INLINE void commit(const auto& own) const { own.commit_to(frames.inner, pool()); }
 
     // The same for an enclosed_part, which this input has completed.
-    template <class Part>
-    VIGIL_INLINE void commit([[maybe_unused]] const Part& completed, [[maybe_unused]] const auto& own,
-                             [[maybe_unused]] const auto& input) const {
-        if constexpr (requires { own.commit_to(frames.inner, pool()); }) {
-            commit(own);
-        } else {
-            bind(completed, input);
-        }
+    template <class Part, class Input>
+    VIGIL_INLINE void commit(const Part&, const auto& own, [[maybe_unused]] const Input& input) const {
+        commit(own);
+        if constexpr (closes_with<typename Part::closing_name, Input>)
+            slot_of<typename Part::closing_name>(frames.inner).add(input, host.arrival(), pool());
     }
 };
 

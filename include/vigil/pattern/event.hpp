@@ -12,6 +12,8 @@ struct event_step : pattern_base<event_step<Name, Condition>> {
     using name = Name;
     using binds = types<binding<Name, arity::one>>;
     using binds_on_opening = binds;
+    using closing_name = Name;
+    using steady_steps = types<event_step>;
     using state = nothing<>;
 
     template <class Place>

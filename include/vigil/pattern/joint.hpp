@@ -47,9 +47,13 @@ struct joint_pattern
     using binds_early = binds;
     using state = part_states<state_of<Events>...>;
 
+    // Of two branches that open an attempt, one is bound, and the other waits through its closer.
+    template <class Place>
+    static constexpr unsigned branch_roles = branches == 2 && Place::is(role::only_opens) ? role::overheard : 0;
+
     template <class Place, std::size_t I>
     using place_of =
-        std::conditional_t<(I < branches), typename Place::template part<0, role::only_opens>,
+        std::conditional_t<(I < branches), typename Place::template part<branch_roles<Place>, role::only_opens>,
                            typename Place::template seeing<binds>::template part<role::stand_in, role::opening>>;
 
     Condition condition;

@@ -36,6 +36,7 @@ template <pattern Forbidden, std::size_t Part>
 struct lookout {
     using state = buffer<enclosed<Forbidden>>;
     using overhears = inputs_of<Forbidden>;
+    using steady_steps = types<>;
 
     template <class Place>
     using place_in = place_of_search<Place>;
@@ -99,6 +100,7 @@ template <pattern Forbidden, std::size_t Part>
 struct lookout<Forbidden, Part> {
     using state = nothing<lookout>;
     using overhears = types<>;
+    using steady_steps = types<Forbidden>;
 
     template <class Place>
     using place_in = typename Place::template part<role::forbidden, role::opening>;
@@ -125,6 +127,7 @@ struct lookout<any_of_pattern<Events...>, Part> {
         bool operator==(const state&) const = default;
     };
     using overhears = types<>;
+    using steady_steps = types<Events...>;
 
     template <class Place>
     using place_in = place_of_search<Place>;

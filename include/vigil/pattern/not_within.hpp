@@ -14,6 +14,7 @@ struct not_within_pattern : timed_base<not_within_pattern<Span, Forbidden>, Span
 
     using binds = types<>;
     using binds_early = types<>;
+    using steady_steps = typename guard::steady_steps;
 
     template <class Place>
     using overhears = typename guard::overhears;

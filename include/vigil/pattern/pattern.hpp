@@ -48,6 +48,12 @@ struct pattern_base : pattern_tag {
     using binds_early = joined<typename Parts::binds_early...>;
     using binds_on_opening = types<>;
 
+    // If it completes only by binding a lone event, that one's name.
+    using closing_name = void;
+
+    // The steps at which it waits from its start to its end.
+    using steady_steps = types<>;
+
     // The event types of which it must see every event, besides those that its own steps wait for.
     template <class Place>
     using overhears = types<>;

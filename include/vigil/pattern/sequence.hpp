@@ -32,6 +32,7 @@ struct sequence_pattern : pattern_base<sequence_pattern<Steps...>, Steps...> {
 
     using binds_early = joined<binds_of_first<last_step, Steps...>, typename nth<last_step, Steps...>::binds_early>;
     using binds_on_opening = typename nth<0, Steps...>::binds_on_opening;
+    using closing_name = typename nth<last_step, Steps...>::closing_name;
     using state = part_states<state_of<Steps>...>;
 
     template <class Place>

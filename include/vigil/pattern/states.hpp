@@ -91,8 +91,6 @@ struct enclosed {
 
 // The same for a round or a branch, whose names are committed on the very input that completes it.
 template <pattern Pattern>
-using enclosed_part =
-    enclosed<Pattern, std::conditional_t<is_event_step<Pattern>, passing_frame<typename Pattern::binds>,
-                                         frame<typename Pattern::binds>>>;
+using enclosed_part = enclosed<Pattern, frame_without<typename Pattern::binds, typename Pattern::closing_name>>;
 
 }  // namespace vigil::detail

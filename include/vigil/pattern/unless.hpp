@@ -13,6 +13,8 @@ struct unless_pattern : pattern_base<unless_pattern<Inner, Forbidden>, Inner, Fo
     using binds = typename Inner::binds;
     using binds_early = typename Inner::binds_early;
     using binds_on_opening = typename Inner::binds_on_opening;
+    using closing_name = typename Inner::closing_name;
+    using steady_steps = joined<typename Inner::steady_steps, typename guard::steady_steps>;
 
     template <class Place>
     using overhears = typename guard::overhears;

@@ -10,6 +10,8 @@ namespace vigil::detail {
 template <pattern Inner, class Span>
 struct within_pattern : timed_base<within_pattern<Inner, Span>, Span, Inner> {
     using binds_on_opening = typename Inner::binds_on_opening;
+    using closing_name = typename Inner::closing_name;
+    using steady_steps = typename Inner::steady_steps;
 
     template <class Place, std::size_t>
     using place_of = typename Place::template part<Place::roles & role::outermost>;

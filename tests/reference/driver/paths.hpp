@@ -13,16 +13,19 @@ template <class Rule, class Step>
 void add_index_path(std::string& paths) {
     using plan = inner::plan<Rule>;
     using input = inner::input_of<Step>;
-    using index = typename decltype(inner::choose_index<Step, plan::template is_unique<Step>>())::type;
+    using chosen = inner::index_plan<Rule>;
+    using index = typename chosen::template index_of<Step>;
 
     paths += plan::template is_broadcast<input> ? " broadcast_" : " ";
-    paths += std::is_same_v<index, inner::list_index>      ? "list_index"
-             : inner::is_kind<index, inner::hash_index>    ? "hash_index"
-             : inner::is_kind<index, inner::ordered_index> ? "ordered_index"
-                                                           : "either_index";
-    if constexpr (Rule::policy == inner::overlap::oldest_first) {
-        if (inner::attempt_store<Rule>::template is_queue_for<input>) paths += " pairing_queue";
-    }
+    paths += std::is_same_v<index, inner::list_index>           ? "list_index"
+             : std::is_same_v<index, inner::chain_list_index>   ? "chain_list_index"
+             : std::is_same_v<index, inner::queue_index>        ? "pairing_queue"
+             : inner::is_kind<index, inner::hashed_queue_index> ? "pairing_hash"
+             : inner::is_kind<index, inner::tree_index>         ? "pairing_tree"
+             : inner::is_kind<index, inner::hash_index>         ? "hash_index"
+             : inner::is_kind<index, inner::ordered_index>      ? "ordered_index"
+                                                                : "either_index";
+    if (!std::is_same_v<typename chosen::template filed_with<Step>, Step>) paths += " shared_index";
 }
 
 template <class Rule>
