@@ -117,3 +117,35 @@ TEST_CASE_FIXTURE(Desk, "once warm, neither events nor matches allocate") {
     CHECK(detector.statistics().at(0).bytes == bytes);
     CHECK(pushed == 800);
 }
+
+namespace fragile {
+
+struct Memo {
+    static inline int alive = 0;
+
+    int number;
+
+    explicit Memo(int given = 0) : number(given) { ++alive; }
+    Memo(const Memo& other) : number(other.number != 13 ? other.number : throw std::runtime_error{"unlucky"}) {
+        ++alive;
+    }
+    Memo(Memo&& other) noexcept : number(other.number) { ++alive; }
+    ~Memo() { --alive; }
+};
+BOOST_DESCRIBE_STRUCT(Memo, (), (number))
+
+}  // namespace fragile
+
+TEST_CASE("an event that cannot be copied is an error, and leaves nothing behind") {
+    using fragile::Memo;
+    {
+        const broker<Memo> board;
+        engine detector{board};
+        const auto id = detector[board].subscribe(all_events(), forever, mailbox{});
+        detector.push(Memo{1}, at(1));
+        CHECK(detector[board].pull(id)->get<Memo>().number == 1);
+        CHECK_SAYS(refusal([&] { detector.push(Memo{13}, at(2)); }, error_kind::condition_threw), "unlucky");
+        CHECK(!detector[board].pull(id));
+    }
+    CHECK(Memo::alive == 0);
+}

@@ -135,7 +135,10 @@ public:
     template <class... Arguments>
     VIGIL_INLINE T& create(Arguments&&... arguments) {
         static_assert(alignof(T) <= slab::alignment);
-        return *::new (blocks_.take()) T(std::forward<Arguments>(arguments)...);
+        unbuilt room{blocks_, blocks_.take()};
+        T* const made = ::new (room.block) T(std::forward<Arguments>(arguments)...);
+        room.block = nullptr;
+        return *made;
     }
 
     VIGIL_INLINE void destroy(T& object) {
@@ -155,6 +158,16 @@ public:
     std::size_t bytes() const { return blocks_.bytes(); }
 
 private:
+    // If a constructor throws, its block must not pass for an object when the pool is destroyed.
+    struct unbuilt {
+        slab& home;
+        void* block;
+
+        VIGIL_INLINE ~unbuilt() {
+            if (block != nullptr) home.give_back(block);
+        }
+    };
+
     slab blocks_{std::max(sizeof(T), sizeof(void*))};
 };
 

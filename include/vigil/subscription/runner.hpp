@@ -275,7 +275,7 @@ private:
     }
 
     template <class Event>
-    VIGIL_INLINE void offer(const Event& event, const channel& own, engine_core& core) {
+    void offer(const Event& event, const channel& own, engine_core& core) {
         with_topic(event, core, name(), [&](std::string_view topic) VIGIL_INLINED {
             const subject tested{.topic = topic, .event = &event};
             const delivery_list listed = list_recipients(own, tested);
