@@ -99,7 +99,7 @@ void queueing_out_of_order(benchmark::State& state) {
     });
 }
 
-// Each answer is shown to every request that it fits, so this one does grow.
+// Each answer fits every request, and the oldest takes it.
 void pairing_equal_values(benchmark::State& state) {
     engine detector{rule("r", sequence(a, b.where(b[n] == a[n]), c)).global().oldest_first()};
     time_items(state, state.range(0), [&] {

@@ -1,6 +1,7 @@
 // Where an attempt keeps the events that it has bound: one slot per name.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -142,6 +143,11 @@ public:
     VIGIL_INLINE void add(const Event& event, arrival_number arrival, block_pool& pool) {
         events_.append(pool, event);
         arrival_ = arrival;
+    }
+
+    // Saves growing by steps, for a run that has no room yet.
+    VIGIL_INLINE void expect(std::size_t count, block_pool& pool) {
+        if (events_.capacity() == 0) events_.grow(pool, std::min(count, std::max<std::size_t>(1, 512 / sizeof(Event))));
     }
 
     VIGIL_INLINE void clear() {

@@ -5,6 +5,7 @@
 // ask() fills that in, unless no event can fit. Steps whose indexes are `filed_by` the same thing may share one.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <limits>
@@ -23,6 +24,9 @@ struct filing {
     arrival_number age;
     block_pool& pool;
 };
+
+// The code of a value among the attempts of a key. A lookup waits for it, so it is one multiplication.
+constexpr std::uint64_t code_for(std::uint64_t key, std::uint64_t value) { return std::rotl(key * golden_ratio, 32) + value; }
 
 // For a step whose condition offers nothing to file by.
 struct no_term {
@@ -130,7 +134,7 @@ struct equality_term : indexed_term<Step, Term> {
     }
 
     VIGIL_INLINE static bool is_filed_as(const auto& member, const auto&, entry value, std::uint64_t key) {
-        return member.code == combine_codes(key, value);
+        return member.code == code_for(key, value);
     }
 };
 
@@ -157,13 +161,13 @@ struct hash_index : equality_term<Step, Term>, chained_index {
                                         types<typename split::target_expression, typename split::probe_type>, Step>;
 
     VIGIL_INLINE void insert(hook& member, local&, std::uint64_t value, const filing& given) {
-        add(member, combine_codes(given.key, value));
+        add(member, code_for(given.key, value));
     }
 
     VIGIL_INLINE static void find(chained_index& filed, const auto&, std::uint64_t key, const Step& step,
                                   const auto& input, const auto& host, const auto& visit) {
         hash_index::with_guarded_probe(step, input, host, [&](const auto& probe) VIGIL_INLINED {
-            filed.for_each_with(combine_codes(key, split::code(probe)), visit);
+            filed.for_each_with(code_for(key, split::code(probe)), visit);
         });
     }
 };

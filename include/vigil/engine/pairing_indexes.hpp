@@ -52,7 +52,7 @@ public:
     }
 
     VIGIL_INLINE void insert(hook& member, local&, std::uint64_t value, const filing& given) {
-        member.queue = &queues_.find_or_insert({combine_codes(given.key, value)});
+        member.queue = &queues_.find_or_insert({code_for(given.key, value)});
         member.queue->insert(member, given.age, given.pool);
     }
 
@@ -65,7 +65,7 @@ public:
                                   const auto& input, const auto& host, const auto& offer) {
         age_queue* queue = &filed.queues_.vacant();
         hashed_queue_index::with_guarded_probe(step, input, host, [&](const auto& probe) VIGIL_INLINED {
-            queue = &filed.queues_.find({combine_codes(key, Term::split::code(probe))});
+            queue = &filed.queues_.find({code_for(key, Term::split::code(probe))});
         });
         queue->offer_in_turn([&](age_queue::hook& member) VIGIL_INLINED { return offer(static_cast<hook&>(member)); });
     }

@@ -89,6 +89,14 @@ struct context {
         slot_of<typename Step::name>(frames.inner).clear();
     }
 
+    // For names that repeat, and are likely to be bound this often.
+    template <class Bindings>
+    VIGIL_INLINE void expect([[maybe_unused]] std::size_t count) const {
+        for_each_type<Bindings>([&]<class Binding>() VIGIL_INLINED {
+            slot_of<typename Binding::name>(frames.inner).expect(count, pool());
+        });
+    }
+
     // Makes what a part bound in its own frame readable here.
     VIGIL_INLINE void commit(const auto& own) const { own.commit_to(frames.inner, pool()); }
 
