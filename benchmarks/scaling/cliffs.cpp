@@ -155,7 +155,7 @@ void add_keys(const char* name, key_maker key_of, std::int64_t largest = 1'000'0
     add_cliff("after a burst", after_a_burst, 100, 1'000'000);
     add_cliff("at the limit", at_the_limit, 1000, 100'000);
     add_cliff("queueing out of order", queueing_out_of_order, 10'000, 1'000'000);
-    add_cliff("pairing equal values", pairing_equal_values, 10, 1000);
+    add_cliff("pairing equal values", pairing_equal_values, 1000, 100'000);
     add_cliff("rules in any_engine", rules_in_any_engine, 1, 1000);
     add_cliff("rules in engine", [](auto& state) { rules_in_engine(state, std::make_index_sequence<99>{}); }, 100, 100);
     return true;

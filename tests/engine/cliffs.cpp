@@ -3,6 +3,7 @@
 #include <deque>
 #include <random>
 #include <set>
+#include <span>
 #include <tuple>
 #include <vector>
 
@@ -106,6 +107,26 @@ TEST_CASE("attempts that reach a step out of order are offered its events oldest
     }
     CHECK(expected.size() == size);
     CHECK(paired == expected);
+}
+
+TEST_CASE("a tree by age finds the oldest of many thresholds that a value reaches") {
+    using tree = detail::age_tree<int, std::less<>>;
+    constexpr std::size_t size = 500;
+    tree waiting;
+    std::vector<tree::hook> members(size);  // oldest first
+    std::mt19937 random{7};
+    for (int i = 0; i < 5000; ++i) {
+        const std::size_t chosen = random() % size;
+        tree::hook& member = members[chosen];
+        member.linked() ? waiting.erase(member) : waiting.insert(member, chosen + 1, static_cast<int>(random() % 1000));
+
+        const auto reaches = [value = static_cast<int>(random() % 30)](int threshold) { return value >= threshold; };
+        const auto is_reached = [&](const tree::hook& each) { return each.linked() && reaches(each.threshold); };
+        const std::size_t passed_over = random() % size;
+        const std::span younger = std::span{members}.subspan(passed_over);
+        const auto oldest = std::ranges::find_if(younger, is_reached);
+        REQUIRE(waiting.oldest_reached_after(passed_over, reaches) == (oldest != younger.end() ? &*oldest : nullptr));
+    }
 }
 
 TEST_CASE("a table keeps its keys and its memory through bursts and the quiet between them") {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <algorithm>
+#include <utility>
 #include <vigil/condition/frame.hpp>
 #include <vigil/core/hash_chains.hpp>
 

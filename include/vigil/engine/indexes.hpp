@@ -26,7 +26,9 @@ struct filing {
 };
 
 // The code of a value among the attempts of a key. A lookup waits for it, so it is one multiplication.
-constexpr std::uint64_t code_for(std::uint64_t key, std::uint64_t value) { return std::rotl(key * golden_ratio, 32) + value; }
+constexpr std::uint64_t code_for(std::uint64_t key, std::uint64_t value) {
+    return std::rotl(key * golden_ratio, 32) + value;
+}
 
 // For a step whose condition offers nothing to file by.
 struct no_term {

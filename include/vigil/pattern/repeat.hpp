@@ -120,7 +120,8 @@ struct repeat_pattern : pattern_base<repeat_pattern<Round, Counts>, Round> {
     VIGIL_INLINE outcome on_input(state& s, const auto& input, const auto& cx) const {
         const outcome heard = this->part().on_input(s.round.state, input, cx.part(*this, s.round.bound));
         if (!heard.completed()) return heard;
-        if constexpr (!once) cx.template expect<binds>(static_cast<std::size_t>(std::max<std::int64_t>(rounds.least, 1)));
+        if constexpr (!once)
+            cx.template expect<binds>(static_cast<std::size_t>(std::max<std::int64_t>(rounds.least, 1)));
         cx.commit(this->part(), s.round.bound, input);
         s.done = rounds.one_more(s.done);
         return start_round(s, cx.later()).binding(heard.bound());

@@ -18,7 +18,9 @@ FAST_PATHS = {
     "list_index": [Subject(parse("sequence(a, b.where(b[v] != a[v]), c).within(D1)"), "newest_only")],
     "hash_index": [Subject(parse("all_of(a, b).where(a[v] == b[v]).within(D1)"))],
     "shared_index": [Subject(parse("sequence(a, b.where(b[v] == a[v]).unless(c.where(a[v] == c[v]))).within(D1)"))],
-    "chain_list_index": [Subject(parse("sequence(a, b.where(b[v] == a[v]), c.unless(a2.where(a2[v] != b[v]))).within(D1)"))],
+    "chain_list_index": [
+        Subject(parse("sequence(a, b.where(b[v] == a[v]), c.unless(a2.where(a2[v] != b[v]))).within(D1)"))
+    ],
     "ordered_index": [Subject(parse("sequence(a, repeat(b), c.where(c[v] > last(b[v]) - K1)).within(D2)"))],
     "either_index": [
         Subject(parse("sequence(a, repeat(b), c.where(c[v] < a[v] - K1 || last(b[v]) + K2 <= c[v])).within(D3)")),
@@ -52,9 +54,11 @@ FAST_PATHS = {
         Subject(parse("sequence(repeat(a.within(D1)).at_least(N2), after(D3))"), "skip_past_match", False)
     ],
     "pairing_queue": [Subject(parse("sequence(a, b.where(b[v] != a[v]), c).within(D1)"), "oldest_first")],
-    "pairing_hash": [Subject(parse("sequence(a, b.where(b[v] == a[v]), c.where(c[v] == b[v])).within(D1)"), "oldest_first")],
+    "pairing_hash": [
+        Subject(parse("sequence(a, b.where(b[v] == a[v]), c.where(c[v] == b[v])).within(D1)"), "oldest_first")
+    ],
     "pairing_tree": [
-        Subject(parse("sequence(a, b.where(b[v] > a[v]), c.where(c[v] <= b[v] && c[v] != a[v])).within(D1)"), "oldest_first")
+        Subject(parse("sequence(a, b.where(b[v] > a[v]), c.where(c[v] <= b[v] && c[v] != a[v]))"), "oldest_first")
     ],
     "broadcast_list_index": [Subject(parse("sequence(a, e, b).within(D1)"), "oldest_first")],
     "broadcast_hash_index": [Subject(parse("sequence(a, b).unless(e.where(e[v] == a[v]))"))],
