@@ -25,10 +25,31 @@ inline auto unfilled(note log) {
 
 }  // namespace later
 
+namespace renumbered {
+
+struct Order {
+    timestamp time;
+    int number = 0;
+    Side side = Side::buy;
+};
+BOOST_DESCRIBE_STRUCT(Order, (), (time, number, side))
+
+}  // namespace renumbered
+
 namespace {
 
 Order order_at(int second, int size = 10) { return {at(second), second, "ann", Side::buy, size}; }
 Fill fill_at(int second, int of = -1, double paid = 1) { return {at(second), of, "ann", Side::buy, paid}; }
+
+template <class Placed, auto Number>
+auto paired(note log) {
+    constexpr auto placed = event<Placed, "order">;
+    constexpr auto way = field<&Fill::side, &Placed::side>;
+    return rule("paired", sequence(placed, fill.where(fill[way] == placed[way])))
+        .per(field<&Fill::id, Number>)
+        .oldest_first()
+        .then(log);
+}
 
 struct upgrade {
     std::string log;
@@ -166,6 +187,24 @@ TEST_CASE_FIXTURE(upgrade, "an event may gain, lose, move and resize members") {
     }
     after.advance_to(at(9));
     CHECK(log == "unfilled@6 1 unknown;");
+}
+
+TEST_CASE_FIXTURE(upgrade, "an event that has lost the member with its key is refused") {
+    engine before{paired<Order, &Order::id>(say)};
+    before.push(order_at(1));
+    engine after{paired<renumbered::Order, &renumbered::Order::number>(say)};
+    CHECK(says(refusal_of([&] { carry(before, after); }), "an opening event that holds its key"));
+    CHECK(after.pending_attempts() == 0);
+}
+
+TEST_CASE_FIXTURE(upgrade, "an engine that is set back pairs the same events off again") {
+    engine detector{paired<Order, &Order::id>(say)};
+    detector.push(order_at(1));
+    const durable::snapshot earlier = durable::save(detector);
+    detector.push(fill_at(2, 1));
+    durable::restore(detector, earlier);
+    detector.push(fill_at(3, 1));
+    CHECK(log == "paired@2;paired@3;");
 }
 
 // Only callbacks read the aggregates of this view.

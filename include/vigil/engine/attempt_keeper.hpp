@@ -84,15 +84,20 @@ public:
         archive.greatest(key_count);
         if (archive.restoring()) store_.expect(archive.rows_ahead() / archive.share().count, key_count);
         arrival_number opened = 0;  // of the row before
+        std::uint64_t key_code = 0;
         const auto each_row = [&](const auto& put) {
             for_each_attempt(nullptr, [&](attempt& each, const key& owner) { put(each.mark.rank(), owner, each); });
         };
-        archive.template rows<key>(
-            each_row, [&](coded<key> owner) -> attempt& { return add(owner, 0); },
-            [&](attempt& each) {
-                each.persist(archive, opened);
-                if (archive.restoring()) resume(each, archive, core);
-            });
+        const auto add_row = [&](coded<key> owner) -> attempt& {
+            key_code = owner.code;
+            return add(owner, 0);
+        };
+        archive.template rows<key>(each_row, add_row, [&](attempt& each) {
+            each.persist(archive, opened);
+            if (!archive.restoring()) return;
+            archive.require(has_key_code(each, key_code), "an opening event that holds its key");
+            resume(each, core);
+        });
     }
 
 protected:
@@ -176,10 +181,17 @@ private:
         });
     }
 
-    void resume(attempt& restored, [[maybe_unused]] auto& archive, engine_core& core) {
+    // The key may be read from the opening event, which may have lost that member since it was saved.
+    bool has_key_code([[maybe_unused]] const attempt& restored, [[maybe_unused]] std::uint64_t code) const {
         using holder = typename index_plan<Rule>::key_holder;
-        if constexpr (!index_plan<Rule>::has_partitions && !std::is_void_v<holder>)
-            archive.require(slot_of<holder>(restored.bound).arrival() != 0, "an opening event");
+        if constexpr (!index_plan<Rule>::has_partitions && !std::is_void_v<holder>) {
+            return slot_of<holder>(restored.bound).arrival() != 0 && store_.key_code_of(restored) == code;
+        } else {
+            return true;
+        }
+    }
+
+    void resume(attempt& restored, engine_core& core) {
         arrivals_ = std::max(arrivals_, restored.opened);
         if constexpr (rule_plan::splits) {
             if (restored.family.split != age{}.split) restored.family.split = ++splits_;

@@ -217,8 +217,9 @@ public:
         }
     }
 
-    // For an empty store that is about to be restored, so that its hash tables are built once.
+    // For an empty store that is about to be restored. Its hash tables are built once, and time may go back.
     void expect(std::size_t attempts, std::size_t keys) {
+        partitions_.vacant().served = {};  // that input's number may come again
         partitions_.reserve_buckets(std::min(keys, attempts));
         indexes_.reserve_buckets(attempts, pool_);
         if constexpr (has_timers) timers_.start_over();
