@@ -168,6 +168,11 @@ struct running_rule {
     // It takes the parts of a host, so that the caller's can stay in registers.
     template <class Frame>
     [[gnu::noinline]] void report_match(const Frame& bound, engine_core& core, const key& owner, view_sight sight) {
+        report_match_here(bound, core, owner, sight);
+    }
+
+    template <class Frame>
+    VIGIL_INLINE void report_match_here(const Frame& bound, engine_core& core, const key& owner, view_sight sight) {
         if constexpr (rule_plan::has_lifecycle) life.count_match({owner}, core);
         const auto [acted_on, cooled] = cool_down(owner, core);
         if (acted_on) {

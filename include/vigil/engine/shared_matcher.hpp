@@ -177,7 +177,7 @@ private:
     // `finish` calls its argument with each match, until that says that the key's attempts are to be dropped.
     [[gnu::noinline]] void report_matches(auto finish, const key& owner, engine_core& core) {
         finish([&](const auto& bound) VIGIL_INLINED {
-            running_.report_match(bound, core, owner, view_sight::open);
+            running_.report_match_here(bound, core, owner, view_sight::open);
             return Rule::policy == overlap::skip_past_match || running_.has_had_enough(owner);
         });
     }
