@@ -4,6 +4,7 @@
 // outcomes are registers. Left alone, compilers stop part way. A debug build stays as it is written.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 // clang's flatten reaches one call deep, which takes in the small helpers. g++'s would take in all that a user's lambda
@@ -26,6 +27,13 @@ template <class Event>
 VIGIL_INLINE std::conditional_t<std::is_trivially_copyable_v<Event> && sizeof(Event) <= 128, Event, const Event&>
 detached(const Event& event) {
     return event;  // NOLINT(bugprone-return-const-ref-from-parameter): it goes straight into a call
+}
+
+// All ones or all zeros. The compiler cannot see through it, and so cannot turn its uses back into a branch.
+VIGIL_INLINE std::uint64_t mask_if(bool unpredictable) {
+    std::uint64_t mask = 0 - std::uint64_t{unpredictable};
+    asm("" : "+r"(mask));  // NOLINT(hicpp-no-assembler)
+    return mask;
 }
 
 }  // namespace vigil::detail

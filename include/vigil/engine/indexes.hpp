@@ -108,7 +108,7 @@ struct indexed_term {
     // Calls `use` with the attempt's side, unless that is unknown.
     VIGIL_INLINE static void with_target(const Step& step, const auto& cx, const auto& use) {
         cx.host.guard([&]() VIGIL_INLINED {
-            const auto reading = cx.reading_of(awaited_candidate<typename Step::name>{});
+            auto reading = cx.reading_of(awaited_candidate<typename Step::name>{});
             const auto target = split::target(Term::term(step.condition)).eval(reading);
             if (is_known(target)) use(known(target));
         });

@@ -46,7 +46,7 @@ struct turn : rule_host<Rule> {
 // What throws here throws again when the attempt is moved, and is reported then.
 template <class Step, class Rule>
 VIGIL_INLINE bool may_fit(const input_of<Step>& input, auto& bound, const rule_host<Rule>& asking) {
-    const auto cx = root_context<false>(bound, asking).template at<typename plan<Rule>::template place_of<Step>>();
+    auto cx = root_context<false>(bound, asking).template at<typename plan<Rule>::template place_of<Step>>();
     bool fits = true;
     quietly([&]() VIGIL_INLINED {
         fits = terms_hold<false>(find_node<Step>(asking.running.root()).condition,

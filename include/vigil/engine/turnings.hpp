@@ -30,7 +30,7 @@ VIGIL_INLINE auto test_of_turnings(running_rule<Rule>& running, engine_core& cor
         const view_sight sight = on_empty_views ? view_sight::nothing : view_sight::open;
         row_host<Rule> asking{{running, core, &running.views.keys().key_of(row), sight}, row};
         frame<types<>> unbound;
-        const auto cx = root_context<false>(unbound, asking);
+        auto cx = root_context<false>(unbound, asking);
         truths found{.are_whole = plan<Rule>::watches_only_turnings};
         int bit = 0;
         const auto note = [&](bool is_so) VIGIL_INLINED { found.bits |= std::uint64_t{is_so} << bit++; };

@@ -60,7 +60,8 @@ struct context {
     VIGIL_INLINE bool fits(const Step& step, [[maybe_unused]] const Input& input) const {
         bool result = false;
         if constexpr (std::is_same_v<Input, typename Step::name::event>) {
-            const auto tested = reading_of(candidate<typename Step::name>{input});
+            // Not const: g++ 12 would keep it in memory.
+            auto tested = reading_of(candidate<typename Step::name>{input});
             if constexpr (Host::template has_screened<Step>) {
                 host.guard([&]() VIGIL_INLINED {
                     result = host.template passed<Step>() && terms_hold<false>(step.condition, tested);

@@ -107,7 +107,7 @@ public:
 
         // Written whether or not the run goes on: that is the branch which cannot be predicted.
         key.earlier.append_to_room(std::move(key.last()));
-        key.earlier.truncate(key.earlier.size() & (0U - std::uint32_t{going_on != 0}));
+        key.earlier.truncate(key.earlier.size() & static_cast<std::uint32_t>(mask_if(going_on != 0)));
         remake(key.last(), input, going_on | starting | starting * opened, seen.choices);
         if (((going_on | starting) & automaton_.end()) != 0) [[unlikely]]
             complete([this, &key, &pool = cx.pool()](const auto& report) { this->finish(key, pool, report); });
@@ -187,13 +187,13 @@ private:
         using before = binding<step_name<Event, "previous">, one_type ? arity::one : arity::optional>;
         lent_frame<types<before>> adjacent;
         if constexpr (one_type) slot_of<typename before::name>(adjacent) = {&key.last().event, 1};
-        const auto beside = root_context<false>(adjacent, cx.host).template at<root_place::seeing<types<before>>>();
+        auto beside = root_context<false>(adjacent, cx.host).template at<root_place::seeing<types<before>>>();
 
         verdict seen;
         for_each_index<Pattern::choice_count>([&]<std::size_t C>() VIGIL_INLINED {
-            const std::uint64_t fits = beside.fits(pattern_.template part<C>(), input) ? 1 : 0;
-            seen.fitting |= automaton_.of_step(Pattern::step_of[C]) & (0 - fits);
-            seen.choices |= fits << C;
+            const std::uint64_t fits = mask_if(beside.fits(pattern_.template part<C>(), input));
+            seen.fitting |= automaton_.of_step(Pattern::step_of[C]) & fits;
+            seen.choices |= fits & std::uint64_t{1} << C;
         });
         return seen;
     }
