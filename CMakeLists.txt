@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(vigil VERSION 0.3.0 DESCRIPTION "Complex event processing for C++20" LANGUAGES CXX)
+project(vigil VERSION 0.4.0 DESCRIPTION "Complex event processing for C++20" LANGUAGES CXX)
 
 list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
