@@ -11,6 +11,24 @@ auto pairs(journal& log) { return rule("pair", sequence(a, b).within(10s)).per(k
 
 }  // namespace
 
+TEST_CASE("errors that were raised together and are held again come as one flat list") {
+    const auto raised = [](const std::string& rule, int count) {
+        detail::fault_log faults;
+        for (int i = 0; i < count; ++i) faults.add(error_kind::callback_threw, rule, std::to_string(i));
+        return error_from([&] { faults.raise_any(); });
+    };
+    detail::fault_log outer;
+    outer.add(raised("r", 2));
+    outer.add(raised("s", 150));
+    const error all = error_from([&] { outer.raise_any(); });
+    CHECK(std::string{all.what()} == "rule \"r\": 0 (and 151 more)");
+    CHECK(all.rule() == "r");
+    REQUIRE(all.others().size() == 99);
+    CHECK(std::string{all.others()[0].what()} == "rule \"r\": 1");
+    CHECK(std::string{all.others()[1].what()} == "rule \"s\": 0");
+    CHECK(all.others()[1].others().empty());
+}
+
 TEST_CASE("times that cannot be right") {
     journal log;
     engine detector{pairs(log)};

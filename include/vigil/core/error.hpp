@@ -4,6 +4,7 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -31,6 +32,10 @@ enum class error_kind {
     storage,     // the history could not be read or written
 };
 
+namespace detail {
+class fault_log;
+}
+
 class error : public std::runtime_error {
 public:
     error(error_kind kind, std::string_view rule, const std::string& problem, std::exception_ptr thrown = {})
@@ -41,8 +46,9 @@ public:
 
     // The first of several errors, standing for all `count` of them.
     error(const error& first, std::vector<error> others, std::size_t count)
-        : std::runtime_error(fmt::format("{} (and {} more)", first.what(), count - 1)),
+        : std::runtime_error(first.what() + and_more(static_cast<std::uint32_t>(count - 1))),
           kind_(first.kind_),
+          more_(static_cast<std::uint32_t>(count - 1)),
           rule_(first.rule_),
           thrown_(first.thrown_),
           others_(std::move(others)) {}
@@ -55,7 +61,21 @@ public:
     const std::vector<error>& others() const { return others_; }
 
 private:
+    friend class detail::fault_log;
+
+    static std::string and_more(std::uint32_t more) { return fmt::format(" (and {} more)", more); }
+
+    // For one that stands for several: the first of them, as it was.
+    error first() const {
+        std::string text = what();
+        text.resize(text.size() - and_more(more_).size());
+        error alone{kind_, {}, text, thrown_};
+        alone.rule_ = rule_;
+        return alone;
+    }
+
     error_kind kind_;
+    std::uint32_t more_ = 0;  // of which `others_` may be only the first
     std::string rule_;
     std::exception_ptr thrown_;
     std::vector<error> others_;

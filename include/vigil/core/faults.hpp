@@ -20,9 +20,13 @@ public:
         add({kind, rule, problem, std::move(thrown)});
     }
 
+    // One that stands for several is taken apart, so that others() is never nested.
     [[gnu::cold]] void add(error&& problem) {
-        count_ += 1 + problem.others().size();
-        if (handler_ || errors_.size() < most_in_one_exception) errors_.push_back(std::move(problem));
+        ++count_;
+        if (problem.others_.empty()) return keep(std::move(problem));
+        count_ += problem.more_;
+        keep(problem.first());
+        for (error& each : problem.others_) keep(std::move(each));
     }
 
     [[gnu::cold, gnu::noinline]] void add_current_exception(error_kind kind, std::string_view rule,
@@ -61,6 +65,10 @@ public:
 
 private:
     static constexpr std::size_t most_in_one_exception = 100;
+
+    void keep(error&& problem) {
+        if (handler_ || errors_.size() < most_in_one_exception) errors_.push_back(std::move(problem));
+    }
 
     std::size_t count_ = 0;
     std::vector<error> errors_;
