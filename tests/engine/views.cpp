@@ -137,3 +137,20 @@ TEST_CASE("an index finds its keys through churn, bursts and codes that bunch, a
         CHECK(highest < 30'000);
     }
 }
+
+// Aggregates that only a callback reads enrol as the program starts, perhaps after this has run.
+constexpr auto last_two = view(c.where(c[v] != 77)).last(2);
+int sum_read_early = 0;
+auto early_engine = [] {  // NOLINT(cert-err58-cpp, bugprone-throwing-static-initialization): that is the test
+    engine detector{rule("early", b.where(last_two.count() > 0)).per(key).then([](const auto& m) {
+        sum_read_early = static_cast<int>(m[last_two.sum(v)]);
+    })};
+    detector.push(std::vector<C>{{at(0), 0, 100}, {at(0), 0, 200}});
+    return detector;
+}();
+
+TEST_CASE("a view that took events before main() keeps the aggregates of callbacks right") {
+    early_engine.push(std::vector<C>{{at(1), 0, 1}, {at(1), 0, 2}, {at(1), 0, 4}});
+    early_engine.push(B{at(2)});
+    CHECK(sum_read_early == 6);
+}

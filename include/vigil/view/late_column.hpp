@@ -35,7 +35,7 @@ public:
     virtual void push(number owner, const void* event, std::size_t type, block_pool& pool) = 0;
     virtual void pop(number owner) = 0;
 
-    // The row then counts `unseen` events that came from a snapshot without this column.
+    // The row then counts `unseen` events that came before this column, as from a snapshot without it.
     virtual void clear(number owner, std::uint32_t unseen) = 0;
 
     virtual std::size_t bytes() const = 0;
@@ -137,14 +137,16 @@ class late_columns {
 public:
     VIGIL_INLINE static bool are_wanted() { return enrolled != nullptr; }
 
-    // Not done by the constructor, since an engine may be made before main() too.
-    void create(key_index<Key>& keys) {
-        if (first_ != nullptr) return;
-        for (const enrolment* each = enrolled; each != nullptr; each = each->next) {
+    // Not done by the constructor, since an engine may be made and used before main(), while only some have enrolled.
+    // `unseen(number)` counts the events that a row has taken so far.
+    void create(key_index<Key>& keys, const auto& unseen) {
+        for (const enrolment* each = enrolled; each != created_from_; each = each->next) {
             std::unique_ptr<column> created = each->create(keys);
+            keys.for_each([&](number owner) { created->clear(owner, unseen(owner)); });
             created->next = std::move(first_);
             first_ = std::move(created);
         }
+        created_from_ = enrolled;
     }
 
     VIGIL_INLINE void for_each(const auto& visit) const {
@@ -168,8 +170,7 @@ public:
 
     // A list of a snapshot: the columns' names. Returns the column that each now is, or null if nothing reads it.
     // One that cannot be saved is refused here, so that the first save fails, and not whichever first finds a row.
-    std::vector<column*> persist_names(auto& archive, key_index<Key>& keys) {
-        create(keys);
+    std::vector<column*> persist_names(auto& archive) {
         std::vector<std::string> saved;
         for_each([&](const column& each) {
             saved.push_back(each.name());
@@ -216,6 +217,7 @@ private:
     static inline const enrolment enrolment_of{&Tally::create};
 
     std::unique_ptr<column> first_;
+    const enrolment* created_from_ = nullptr;
 };
 
 }  // namespace vigil::detail

@@ -55,7 +55,7 @@ public:
 
     // The index is reserved by its owner.
     void reserve([[maybe_unused]] std::size_t events, [[maybe_unused]] std::size_t most_keys) {
-        late_.create(keys());
+        create_late_columns();
         if constexpr (window::timed) departures_.reserve(space_.pool, by_time ? events : most_keys);
     }
 
@@ -198,7 +198,8 @@ private:
     }
 
     void persist_rows(auto& archive, bool is_table) {
-        const auto late_saved = late_.persist_names(archive, keys());
+        create_late_columns();
+        const auto late_saved = late_.persist_names(archive);
         const auto each_row = [&](const auto& put) {
             keys().for_each([&](number each) {
                 if (!rows_[each].is_idle()) put({}, keys().key_of(each), each);
@@ -225,9 +226,14 @@ private:
         archive.template rows<key>(each_row, add, [&](departure& each) { each.persist(archive); }, is_table);
     }
 
+    void create_late_columns() {
+        late_.create(keys(), [&](number each) { return rows_[each].size; });
+    }
+
+    // The row has counted the event already.
     template <class Event>
     [[gnu::noinline]] void push_late(number owner, const Event& event, engine_core& core) {
-        late_.create(keys());
+        late_.create(keys(), [&](number each) { return rows_[each].size - (&rows_[each] == &rows_[owner] ? 1 : 0); });
         late_.for_each([&](late_column<key>& column) {
             core.guard(space_.name,
                        [&] { column.push(owner, &event, index_in<typename View::events, Event>, space_.pool); });
