@@ -1,10 +1,10 @@
 // Callers fill one batch while the thread writes the other. A batch that could not be written is kept and tried again,
 // so entries are lost only if the first then fills up too, and then the file says so.
-#include <map>
 #include <vigil/history/archive.hpp>
 
 #include <condition_variable>
 #include <cstdio>
+#include <map>
 #include <mutex>
 #include <set>
 #include <thread>
