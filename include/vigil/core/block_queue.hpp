@@ -15,7 +15,7 @@ namespace vigil::detail {
 template <class T>
 class block_queue {
 public:
-    block_queue() = default;
+    explicit block_queue(block_pool& pool) : pool_(pool) {}
     block_queue(const block_queue&) = delete;
     block_queue& operator=(const block_queue&) = delete;
     ~block_queue() {
@@ -32,9 +32,9 @@ public:
     VIGIL_INLINE T& front() const { return *front_; }
 
     template <class... Arguments>
-    VIGIL_INLINE T& push(block_pool& pool, Arguments&&... arguments) {
+    VIGIL_INLINE T& push(Arguments&&... arguments) {
         if (back_ == back_end_) [[unlikely]]
-            extend(pool);
+            extend();
         T* const added = ::new (static_cast<void*>(back_)) T{std::forward<Arguments>(arguments)...};
         back_ = added + 1;
         return *added;
@@ -63,8 +63,8 @@ public:
     }
 
     // The first block may be all but used up.
-    void reserve(block_pool& pool, std::size_t count) {
-        while (capacity_ < count + std::min(count, largest_block / sizeof(T) + fewest)) add_spare(pool);
+    void reserve(std::size_t count) {
+        while (capacity_ < count + std::min(count, largest_block / sizeof(T) + fewest)) add_spare();
     }
 
 private:
@@ -80,8 +80,8 @@ private:
     static constexpr std::size_t largest_block = 8192;
 
     // Blocks double, so that a short queue stays small.
-    void add_spare(block_pool& pool) {
-        slab& home = pool.slab_for(
+    void add_spare() {
+        slab& home = pool_.slab_for(
             std::max(sizeof(header) + fewest * sizeof(T), std::min(capacity_ * sizeof(T), largest_block)));
         const std::size_t count = (home.block_size() - sizeof(header)) / sizeof(T);
         spare_ = ::new (home.take()) header{spare_, &home, nullptr};
@@ -89,8 +89,8 @@ private:
         capacity_ += count;
     }
 
-    [[gnu::noinline]] void extend(block_pool& pool) {
-        if (spare_ == nullptr) add_spare(pool);
+    [[gnu::noinline]] void extend() {
+        if (spare_ == nullptr) add_spare();
         header* const added = std::exchange(spare_, spare_->next);
         added->next = nullptr;
         last_ != nullptr ? void(last_->next = added) : read_from(added);
@@ -124,6 +124,7 @@ private:
     header* last_ = nullptr;
     header* spare_ = nullptr;
     std::size_t capacity_ = 0;
+    block_pool& pool_;
 };
 
 }  // namespace vigil::detail

@@ -35,6 +35,9 @@ public:
         }
     }
 
+    // A row whose turn is near, if there are enough.
+    VIGIL_INLINE const Row* upcoming() const { return size() >= always_kept ? &turns_[turns_.head() + 16] : nullptr; }
+
     void for_each(const auto& visit) const {
         for (auto at = turns_.head(); at != turns_.tail(); ++at) visit(turns_[at]);
     }

@@ -49,17 +49,30 @@ public:
     bool misses_cache() const { return review_.size() > cached_rows; }
     VIGIL_INLINE const Key& key_of(number present) const { return *keys_[present]; }
 
-    // For a key that may well be the last one that was looked up.
+    // For an exact key these two change nothing, so that the compiler finds a row once for all the reads of a
+    // condition.
     VIGIL_INLINE number find(const Key& key) const {
-        if (exact_code<Key> ? last_.code == code_of(key) : last_.held != 0 && same_value(key_of(last_.held), key))
-            [[likely]]
+        if constexpr (exact_code<Key>) {
+            return look_up(code_of(key), key);
+        } else {
+            if (last_.held == 0 || !same_value(key_of(last_.held), key)) remember(code_of(key), key);
             return last_.held;
-        return look_up(key);
+        }
     }
 
-    template <bool WasJustSought = false>
+    // For a key that has most likely just been added or recalled.
+    VIGIL_INLINE number find_again(const Key& key) const {
+        if constexpr (exact_code<Key>) {
+            if (last_.code != code_of(key)) [[unlikely]]
+                return probe_for(code_of(key));
+            return last_.held;
+        } else {
+            return find(key);
+        }
+    }
+
     VIGIL_INLINE number find_or_add(const Key& key) {
-        const number found = WasJustSought || !exact_code<Key> ? find(key) : look_up(key);
+        const number found = exact_code<Key> ? remember(code_of(key), key) : find(key);
         if (found == 0) [[unlikely]]
             return add(detached(key));
         return found;
@@ -116,32 +129,45 @@ private:
         return entries;
     }
 
-    VIGIL_INLINE std::size_t home_of(std::uint64_t code) const { return code * multiplier_ >> shift_; }
+    // Only a code's high bits are hashed, so that ids which are issued in sequence share cache lines.
+    VIGIL_INLINE std::size_t home_of(std::uint64_t code) const {
+        constexpr std::size_t per_line = line_bytes / sizeof(entry);
+        return (code / per_line * multiplier_ >> shift_) ^ (code % per_line);
+    }
+
     std::size_t after(std::size_t at) const { return (at + 1) & (entries_.size() - 1); }
     std::size_t distance(std::size_t from, std::size_t to) const { return (to - from) & (entries_.size() - 1); }
 
     // An empty entry that has the code of an exact key also has the right answer for it.
-    VIGIL_INLINE bool holds(entry each, std::uint64_t code, const Key& key) const {
-        return each.code == code && (exact_code<Key> || (each.held != 0 && same_value(key_of(each.held), key)));
+    VIGIL_INLINE number look_up(std::uint64_t code, [[maybe_unused]] const Key& key) const {
+        if constexpr (exact_code<Key>) {
+            const entry& home = entries_[home_of(code)];
+            if (home.code != code) [[unlikely]]
+                return home.held != 0 ? probe_for(code) : 0;
+            return home.held;
+        } else {
+            return probe(code, [&](number held) VIGIL_INLINED { return same_value(key_of(held), key); });
+        }
     }
 
-    VIGIL_INLINE number look_up(const Key& key) const {
-        const std::uint64_t code = code_of(key);
-        entry found = entries_[home_of(code)];
-        if (!holds(found, code, key) && found.held != 0) [[unlikely]]
-            found.held = look_beyond_home(code, detached(key));
-        last_ = {static_cast<tag>(code), found.held};
-        return found.held;
+    VIGIL_INLINE number remember(std::uint64_t code, const Key& key) const {
+        const number found = look_up(code, key);
+        last_.code = static_cast<tag>(code);
+        last_.held = found;
+        return found;
     }
 
-    [[gnu::noinline]] number look_beyond_home(std::uint64_t code, const Key& key) const {
+    VIGIL_INLINE number probe(std::uint64_t code, const auto& is_wanted) const {
         std::size_t at = home_of(code);
-        while (entries_[at].held != 0 && !holds(entries_[at], code, key)) at = after(at);
-        note_run(home_of(code), at);
+        while (entries_[at].held != 0 && (entries_[at].code != code || !is_wanted(entries_[at].held))) at = after(at);
         return entries_[at].held;
     }
 
-    void note_run(std::size_t from, std::size_t to) const {
+    [[gnu::noinline, gnu::pure]] number probe_for(std::uint64_t exact) const {
+        return probe(exact, [](number) { return true; });
+    }
+
+    void note_run(std::size_t from, std::size_t to) {
         if (distance(from, to) > implausible_run) is_bunched_ = multipliers_left_ > 0;
     }
 
@@ -150,6 +176,7 @@ private:
         const tag code = last_.code;
         review_.make_room(freeing());
         fit_table();
+        if constexpr (exact_code<Key>) foresee_churn(code);
         if (free_.empty()) [[unlikely]] {
             extend_to(std::size_t{issued_} + 2);
             free_.append(pool_, ++issued_);
@@ -162,8 +189,17 @@ private:
         }
         free_.pop_back();
         review_.add(added);
-        link(last_ = {code, added});
+        link(code, added);
+        last_.held = added;
         return added;
+    }
+
+    // Where keys come and go, the entries of the next to go and of the next ids to be issued are out of the cache.
+    VIGIL_INLINE void foresee_churn(std::uint64_t newest) const {
+        if (const number* const old = review_.upcoming()) {
+            foresee(code_of(key_of(*old)));
+            foresee(newest + 16);
+        }
     }
 
     VIGIL_INLINE auto freeing() {
@@ -182,10 +218,12 @@ private:
         return true;
     }
 
-    void link(entry added) {
-        std::size_t at = home_of(added.code);
+    void link(tag code, number added) {
+        std::size_t at = home_of(code);
         while (entries_[at].held != 0) at = after(at);
-        entries_[at] = added;
+        entries_[at].code = code;
+        entries_[at].held = added;
+        note_run(home_of(code), at);
     }
 
     void unlink(number old) {
@@ -219,7 +257,7 @@ private:
         entries_.assign(entries, {});
         shift_ = 64 - std::countr_zero(entries);
         is_bunched_ = false;
-        for_each([&](number each) { link({static_cast<tag>(code_of(key_of(each))), each}); });
+        for_each([&](number each) { link(static_cast<tag>(code_of(key_of(each))), each); });
     }
 
     void extend_to(std::size_t count) {
@@ -242,7 +280,7 @@ private:
     std::size_t extent_ = 1;              // of the columns
     std::size_t least_entries_ = 65'536;  // that it shrinks to
     int multipliers_left_ = multipliers_per_size;
-    mutable bool is_bunched_ = false;
+    bool is_bunched_ = false;
 };
 
 // The one key of a global rule is always there, and its number takes no room.
@@ -258,12 +296,8 @@ public:
     static const std::tuple<>& key_of(number) { return only; }
     static const std::tuple<>& recall(number) { return only; }
     static number find(std::tuple<>) { return {}; }
-
-    template <bool = false>
-    static number find_or_add(std::tuple<>) {
-        return {};
-    }
-
+    static number find_again(std::tuple<>) { return {}; }
+    static number find_or_add(std::tuple<>) { return {}; }
     static void for_each(const auto& visit) { visit(number{}); }
     static void sweep() {}
     static void reserve(std::size_t) {}

@@ -64,8 +64,12 @@ constexpr auto to_timestamp(const Other&) {
 constexpr std::optional<timestamp> if_ever(timestamp due) { return due != never ? std::optional{due} : std::nullopt; }
 constexpr std::optional<timestamp> if_started(timestamp now) { return now != dawn ? std::optional{now} : std::nullopt; }
 
-// By value: std::min's references would send both through memory.
-constexpr timestamp sooner(timestamp a, timestamp b) { return b < a ? b : a; }
+// Of plain numbers, by value: only then is g++ sure to use no branch and no memory.
+constexpr timestamp sooner(timestamp a, timestamp b) {
+    const std::int64_t first = a.time_since_epoch().count();
+    const std::int64_t second = b.time_since_epoch().count();
+    return timestamp{std::chrono::nanoseconds{second < first ? second : first}};
+}
 
 constexpr timestamp later_by(timestamp start, std::chrono::nanoseconds span) {
     std::int64_t count = 0;

@@ -46,7 +46,8 @@ public:
     VIGIL_INLINE void on_event(const Event& event, engine_core& core) {
         let_go(core.now);
         if constexpr (has_lifecycle) {
-            running_.life.admits(event, *this, core) ? detect(event, core) : feed_tables<true>(event, core);
+            running_.life.admits(event, *this, core) ? detect(event, core)
+                                                     : running_.views.template take_in_tables<true>(event, core);
             if constexpr (rule_plan::template may_end_on<Event>) running_.life.settle(*this, core);
         } else {
             detect(event, core);
@@ -78,7 +79,7 @@ public:
     // For an event whose key another shard has.
     VIGIL_INLINE void pass_by(const auto& event, engine_core& core) {
         let_go(core.now);
-        feed_tables<false>(event, core);
+        running_.views.template take_in_tables<false>(event, core);
     }
     void forget(coded<key> owner) { running_.template forget<false>(owner); }
 
@@ -91,7 +92,9 @@ public:
     }
 
     VIGIL_INLINE void on_instant(engine_core& core) {
-        if (next_due() > core.now) return;
+        // Each event that leaves a watched view is an instant, and its views and its matcher each look at the clock.
+        constexpr bool checks_in_parts = watches_changes && !has_lifecycle && !hears_reports && !rule_plan::is_traced;
+        if (!checks_in_parts && next_due() > core.now) return;
         running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_instant(core.now); });
         // A batch that closes just now is kept until the instant is over, for whatever ends with it.
         constexpr bool keeps_closed = times_views || has_lifecycle;
@@ -239,12 +242,6 @@ public:
     }
 
 private:
-    template <bool OwnsKey>
-    VIGIL_INLINE void feed_tables(const auto& event, engine_core& core) {
-        running_.views.template take_in_tables<OwnsKey>(event, core);
-        if constexpr (times_views) core.wake_by(running_.views.next_due());
-    }
-
     template <class Event>
     VIGIL_INLINE void detect(const Event& event, engine_core& core) {
         [[maybe_unused]] const auto changed = running_.views.template take<false>(event, core);
@@ -255,10 +252,6 @@ private:
         if constexpr (has<typename rule_plan::pattern_events, Event>) match(event, core);
         running_.views.template take<true>(event, core);
         if constexpr (watches_changes) running_.watches.forget_changes();
-        if constexpr (times_views) {
-            if (running_.views.next_due() < core.quiet_until) [[unlikely]]
-                core.wake_by(running_.views.next_due());
-        }
     }
 
     template <class Event>

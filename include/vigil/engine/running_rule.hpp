@@ -34,7 +34,7 @@ struct running_rule {
     Rule rule;
     keying_of<Rule> keys;
     view_set<view_layout<typename rule_plan::view_reads, typename rule_plan::watched_views, keying_of<Rule>,
-                         rule_plan::view_tenure, is_spread<Rule> && rule_plan::times_views>>
+                         rule_plan::view_tenure, rule_plan::times_views, is_spread<Rule>>>
         views{space.pool};
     [[no_unique_address]] if_used<rule_plan::watches_changes,
                                   watch_list<key, size_of<typename rule_plan::watchers>, is_spread<Rule>>> watches{

@@ -84,7 +84,7 @@ public:
 
     bool has_turned_true(const void* condition, const Key& key) const {
         const auto bit = std::ranges::find(openers_, condition) - openers_.begin();
-        return (std::uint64_t{marks_[marks_.keys().find(key)].turned} >> bit & 1U) != 0;
+        return (std::uint64_t{marks_[marks_.keys().find_again(key)].turned} >> bit & 1U) != 0;
     }
 
     // In the order of their first change.

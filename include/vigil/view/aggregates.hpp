@@ -303,6 +303,20 @@ struct spread {
     VIGIL_INLINE std::optional<double> value() const {
         return count > 1 ? std::optional{squares / (count - 1)} : std::nullopt;
     }
+
+    // What value() would be after merge(later), with one division to wait for and not two.
+    VIGIL_INLINE std::optional<double> value_with(const spread& later) const {
+        const double all = count + later.count;
+        if (all < 2) return std::nullopt;
+        const double gap = later.mean - mean;
+        const double scaled = (squares + later.squares) * all + gap * (count * later.count) * gap;
+        if (scaled <= std::numeric_limits<double>::max()) [[likely]]
+            return scaled / (all * (all - 1));
+        spread whole = *this;
+        whole.merge(later);
+        return whole.value();
+    }
+
     void persist(auto& archive) { archive(count, mean, squares); }
 };
 

@@ -22,14 +22,16 @@ public:
         void persist(auto& archive) { archive(mark, due, values); }
     };
 
+    explicit departure_queue(block_pool& pool) : queue_(pool) {}
+
     bool empty() const { return queue_.empty(); }
     VIGIL_INLINE timestamp next_due() const { return next_due_; }
     VIGIL_INLINE void for_each(const auto& visit) const { queue_.for_each(visit); }
-    void reserve(block_pool& pool, std::size_t count) { queue_.reserve(pool, count); }
+    void reserve(std::size_t count) { queue_.reserve(count); }
 
-    VIGIL_INLINE departure& add(block_pool& pool, Number from, timestamp due = never, Receipt values = {}) {
+    VIGIL_INLINE departure& add(Number from, timestamp due = never, Receipt values = {}) {
         next_due_ = sooner(next_due_, due);
-        return queue_.push(pool, due, rank_mark<Ranked>{}, std::move(values), from);
+        return queue_.push(due, rank_mark<Ranked>{}, std::move(values), from);
     }
 
     VIGIL_INLINE void take_due(timestamp now, const auto& visit) {

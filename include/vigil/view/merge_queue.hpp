@@ -33,11 +33,15 @@ public:
         copy_front();
     }
 
-    // The merge of one part of the summaries, so that reading one aggregate does not compute the others.
-    VIGIL_INLINE auto merged(const auto& part) const {
-        auto result = part(front());
-        result.merge(part(back_sum_));
-        return result;
+    // The value of one part of the summaries, so that reading one aggregate does not compute the others.
+    VIGIL_INLINE auto value(const auto& part, const auto&... arguments) const {
+        if constexpr (requires { part(front()).value_with(part(back_sum_)); }) {
+            return part(front()).value_with(part(back_sum_));
+        } else {
+            auto whole = part(front());
+            whole.merge(part(back_sum_));
+            return whole.value(arguments...);
+        }
     }
 
     // The merges are saved as they stand, so that rounding goes on as it would have. Finishing those that are under way

@@ -142,7 +142,7 @@ public:
         if constexpr (has<direct, Column>) {
             return part(direct_).value(arguments...);
         } else {
-            return merged_.merged(part).value(arguments...);
+            return merged_.value(part, arguments...);
         }
     }
 

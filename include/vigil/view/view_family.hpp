@@ -64,17 +64,19 @@ public:
     }
 
 private:
-    const member* find(const auto& view) const {
+    [[gnu::noinline, gnu::pure]] const member* find(const auto& view) const {
         const member* each = first_is_wanted_ ? &*first_ : first_->twin.get();
         while (each != nullptr && !each->held.store().view().same_as(view)) each = each->twin.get();
         return each;
     }
 
-    [[gnu::noinline]] const member& get_other(const auto& view) const {
+    [[noreturn, gnu::cold, gnu::noinline]] static void refuse() {
+        raise<std::logic_error>("this view is not one that the rule keeps; name it in the pattern, or in keep(...)");
+    }
+
+    VIGIL_INLINE const member& get_other(const auto& view) const {
         const member* const found = find(view);
-        if (found == nullptr)
-            raise<std::logic_error>(
-                "this view is not one that the rule keeps; name it in the pattern, or in keep(...)");
+        if (found == nullptr) refuse();
         return *found;
     }
 

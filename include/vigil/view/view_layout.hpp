@@ -50,8 +50,9 @@ private:
     Store store_;
 };
 
-// `Reads` are the view_read leaves of the rule, and `Watched` the views that it waits on.
-template <class Reads, class Watched, class RuleKeying, tenure Tenure, bool Ranked>
+// `Reads` are the view_read leaves of the rule, and `Watched` the views that it waits on. Unless they are `Timed`,
+// views let events go only before they are read.
+template <class Reads, class Watched, class RuleKeying, tenure Tenure, bool Timed, bool Spread>
 struct view_layout {
     using views = distinct<flat_map<Reads, view_of_read>>;
     using key = typename RuleKeying::key;
@@ -78,8 +79,9 @@ struct view_layout {
 
         using key_fields = std::conditional_t<keyed<View>, typename RuleKeying::fields, typename View::key_fields>;
         using keys = std::conditional_t<keyed<View>, RuleKeying, keying<key_fields, typename View::events>>;
-        using store = view_store<View, keys, distinct<flat_map<Reads, column_of>>,
-                                 Tenure == tenure::per_instance && !is_apart<View>, Ranked && keyed<View>>;
+        using store =
+            view_store<View, keys, distinct<flat_map<Reads, column_of>>,
+                       Tenure == tenure::per_instance && !is_apart<View>, Timed, Timed && Spread && keyed<View>>;
 
         // Reads of one type may have different values, unless there is only one, or they have none.
         static constexpr bool may_have_twins =

@@ -117,7 +117,7 @@ public:
     template <class View>
     VIGIL_INLINE bool closes_for(const View& view, const key& owner) const {
         const auto& store = this->template family_of<View>().get(view);
-        return store.closes_for(store.keys().find(owner));
+        return store.closes_for(store.keys().find_again(owner));
     }
 
     // A host that has the `row` of its key in hand spares the look-up.
@@ -136,7 +136,9 @@ public:
             if constexpr (has_row) {
                 return read_row(reading.host.row);
             } else if constexpr (keyed<View>) {
-                return read_row(store.keys().find(reading.host.key()));
+                const key& owner = reading.host.key();
+                constexpr bool is_fresh = has_just_taken<View, typename Reading::own>();
+                return read_row(is_fresh ? store.keys().find_again(owner) : store.keys().find(owner));
             } else if constexpr (size_of<typename View::key_fields> == 0) {
                 return read_row(store.keys().find({}));
             } else if constexpr (View::template found_by<typename Reading::own>) {
@@ -195,6 +197,16 @@ public:
     }
 
 private:
+    // Whether a read by this step, or by no step, most likely follows the view's own look-up of the key.
+    template <class View, class Own>
+    static constexpr bool has_just_taken() {
+        if constexpr (std::is_void_v<Own>) {
+            return true;
+        } else {
+            return !View::is_earlier && has<typename View::events, typename Own::event>;
+        }
+    }
+
     VIGIL_INLINE void for_each_batch(const auto& visit) {
         for_each_store([&]<class View>(View*, [[maybe_unused]] auto& store) VIGIL_INLINED {
             if constexpr (batched<typename View::window_type> && keyed<View>) visit(store);

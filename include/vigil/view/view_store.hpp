@@ -16,12 +16,13 @@ namespace vigil::detail {
 // Which events a read sees: those in the window, also those of a batch that is closing, or none.
 enum class view_sight : std::uint8_t { open, closed, nothing };
 
-// A store that `Forgets` can empty a row whose events are still queued to leave it.
-template <class View, class Keying, class Columns, bool Forgets, bool Ranked>
+// A store that `Forgets` can empty a row whose events are still queued to leave it. One that `Wakes` the
+// engine has an instant at each departure.
+template <class View, class Keying, class Columns, bool Forgets, bool Wakes, bool Ranked>
 class view_store;
 
-template <class View, class Keying, class... Columns, bool Forgets, bool Ranked>
-class view_store<View, Keying, types<Columns...>, Forgets, Ranked> {
+template <class View, class Keying, class... Columns, bool Forgets, bool Wakes, bool Ranked>
+class view_store<View, Keying, types<Columns...>, Forgets, Wakes, Ranked> {
     using window = typename View::window_type;
     using row_tally = tally<window::slides, Columns...>;
     using row = view_row<window, row_tally, Forgets && window::timed>;
@@ -34,7 +35,7 @@ public:
     using number = key_number<key>;
 
     view_store(View view, workspace& space, key_index<key>& keys)
-        : view_(std::move(view)), rows_(keys), space_(space) {}
+        : view_(std::move(view)), rows_(keys), space_(space), pool_(space.pool), departures_(space.pool) {}
 
     const View& view() const { return view_; }
     const Keying& keying() const { return keying_; }
@@ -56,7 +57,7 @@ public:
     // The index is reserved by its owner.
     void reserve([[maybe_unused]] std::size_t events, [[maybe_unused]] std::size_t most_keys) {
         create_late_columns();
-        if constexpr (window::timed) departures_.reserve(space_.pool, by_time ? events : most_keys);
+        if constexpr (window::timed) departures_.reserve(by_time ? events : most_keys);
     }
 
     // Calls changed(number) if the view takes the event.
@@ -64,24 +65,24 @@ public:
     VIGIL_INLINE void take(const Event& event, engine_core& core, const auto& changed) {
         core.guard(space_.name, [&]() VIGIL_INLINED {
             if (!view_.takes(event, core.now)) return;
-            [[maybe_unused]] const timestamp due = departure_for(core.now);
+            [[maybe_unused]] const timestamp due = by_time ? departure_for(core.now) : never;
             auto sample = row_tally::sample_from(event);
-            const number owner = keys().template find_or_add<View::is_earlier>(keying_.of(event));
+            const number owner = keys().find_or_add(keying_.of(event));
             row& target = rows_[owner];
             if constexpr (by_batch) {
-                if (target.is_idle()) departures_.add(space_.pool, owner, due).mark.stamp(core.shard);
+                if (target.is_idle()) [[unlikely]]
+                    join_batch(owner, core);
             } else if constexpr (row::by_length) {
                 if (target.size >= view_.window.length) pop(owner, target);
             } else if constexpr (!by_time) {
                 clear(owner, target);
             }
             ++target.size;
-            target.aggregates.push(sample, space_.pool);
+            target.aggregates.push(sample, pool_);
             if constexpr (by_time) {
-                departures_.add(space_.pool, owner, due, row_tally::receipt_for(std::move(sample)))
-                    .mark.stamp(core.shard);
+                queue_departure(core, owner, due, row_tally::receipt_for(std::move(sample)));
             } else if constexpr (row::keeps_receipts) {
-                target.receipts.push(space_.pool, row_tally::receipt_for(std::move(sample)));
+                target.receipts.push(pool_, row_tally::receipt_for(std::move(sample)));
             }
             changed(owner);
             if (late_.are_wanted()) [[unlikely]]
@@ -156,7 +157,7 @@ public:
             departures_.clear();
             keys().for_each([&](number each) { reset(each); });
         }
-        archive.draw_on(space_.pool);
+        archive.draw_on(pool_);
         std::chrono::nanoseconds saved_length = fixed_length();
         archive.common(saved_length);
         persist_rows(archive, is_table);
@@ -221,7 +222,7 @@ private:
         const auto add = [&](coded<key> owner) -> departure& {
             const number source = keys().find(owner.key);
             archive.require(window::timed && !rows_[source].is_idle(), "a key that the view has");
-            return departures_.add(space_.pool, source);
+            return departures_.add(source);
         };
         archive.template rows<key>(each_row, add, [&](departure& each) { each.persist(archive); }, is_table);
     }
@@ -235,15 +236,14 @@ private:
     [[gnu::noinline]] void push_late(number owner, const Event& event, engine_core& core) {
         late_.create(keys(), [&](number each) { return rows_[each].size - (&rows_[each] == &rows_[owner] ? 1 : 0); });
         late_.for_each([&](late_column<key>& column) {
-            core.guard(space_.name,
-                       [&] { column.push(owner, &event, index_in<typename View::events, Event>, space_.pool); });
+            core.guard(space_.name, [&] { column.push(owner, &event, index_in<typename View::events, Event>, pool_); });
         });
     }
 
-    // A calendar may throw, so it is asked before anything changes.
+    // A calendar may throw, so it is asked before a row changes.
     VIGIL_INLINE timestamp departure_for([[maybe_unused]] timestamp now) const {
         if constexpr (window::timed) {
-            return by_batch && next_due() != never ? next_due() : view_.window.span.next_after(now);
+            return view_.window.span.next_after(now);
         } else {
             return never;
         }
@@ -264,6 +264,16 @@ private:
         rows_[owner].ghosts = {};
     }
 
+    VIGIL_INLINE void queue_departure(engine_core& core, number owner, timestamp due, auto&&... values) {
+        if (Wakes && due < next_due()) [[unlikely]]
+            core.wake_by(due);
+        departures_.add(owner, due, std::forward<decltype(values)>(values)...).mark.stamp(core.shard);
+    }
+
+    [[gnu::noinline]] void join_batch(number owner, engine_core& core) {
+        queue_departure(core, owner, next_due() != never ? next_due() : departure_for(core.now));
+    }
+
     [[gnu::noinline]] void empty_batch() {
         departures_.for_each([&](const departure& each) { reset(each.from); });
         departures_.clear();
@@ -274,6 +284,7 @@ private:
     key_column<key, row> rows_;
     late_columns<view_store, key> late_;
     workspace& space_;
+    block_pool& pool_;
     bool closed_ = false;
     queue departures_;
     Keying keying_;
