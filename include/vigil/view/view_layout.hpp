@@ -21,7 +21,7 @@ inline constexpr bool is_table = !std::is_same_v<typename View::key_fields, rule
 // How a rule's views are held: for good, until an instance ends, or perhaps with other instances of a scenario.
 enum class tenure : std::uint8_t { lasting, per_instance, shared };
 
-// A store that is held in place. Its rows are numbered by the rule's index, unless it has a key of its own.
+// A store that is held in place. Its rows are numbered by the rule's index, or by one of its own.
 template <class Store, class View, bool HasOwnKeys>
 class own_view {
 public:
@@ -64,11 +64,16 @@ struct view_layout {
     template <class View, bool OwnsKey = true>
     static constexpr bool is_apart = OwnsKey ? is_table<View, Watched> : !keyed<View>;
 
+    // One index serves the views that have the rule's key. Ending every instance walks it, so a table that outlasts
+    // them, and keeps its rows for ever, has its own.
     template <class View>
-    using if_keyed = types_if<keyed<View>, View>;
+    static constexpr bool shares_keys =
+        keyed<View> && (Tenure != tenure::per_instance || !is_apart<View> || View::window_type::timed);
 
-    // One index serves all the views that have the rule's key.
-    using rule_keys = key_index_if<Tenure != tenure::shared && size_of<flat_map<views, if_keyed>> != 0, key>;
+    template <class View>
+    using if_sharing = types_if<shares_keys<View>, View>;
+
+    using rule_keys = key_index_if<Tenure != tenure::shared && size_of<flat_map<views, if_sharing>> != 0, key>;
 
     template <class View>
     struct of {
@@ -87,8 +92,8 @@ struct view_layout {
         static constexpr bool may_have_twins =
             count_in<flat_map<Reads, view_of_read>, View> > 1 && !View::has_no_values;
 
-        using holder =
-            std::conditional_t<Tenure == tenure::shared, view_lease<store, View>, own_view<store, View, !keyed<View>>>;
+        using holder = std::conditional_t<Tenure == tenure::shared, view_lease<store, View>,
+                                          own_view<store, View, !shares_keys<View>>>;
     };
 };
 

@@ -242,7 +242,7 @@ private:
     template <class View>
     VIGIL_INLINE static auto note_in(changed_row& changed) {
         return [&]([[maybe_unused]] auto owner) VIGIL_INLINED {
-            if constexpr (keyed<View>) changed = {owner, true};
+            if constexpr (Layout::template shares_keys<View>) changed = {owner, true};
         };
     }
 };
