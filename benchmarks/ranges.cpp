@@ -2,9 +2,13 @@
 //
 //   vigil_bench_ranges STREAM.csv...   prints: workload vigil_ns tuned_ns ratio
 
+#include <random>
+#include <stdexcept>
 #include <type_traits>
 #include <variant>
+#include <vector>
 
+#include "duel.hpp"
 #include "lineup.hpp"
 
 namespace {
@@ -35,9 +39,44 @@ struct recording {
     best.record(found, start, events.size());
 }
 
+// A rule that wants only some of the events, so that an array is sifted.
+void time_sifting() {
+    using namespace workloads;
+    std::mt19937 random{1};
+    std::vector<Tick> ticks;
+    for (std::uint32_t seq = 0; seq < 200'000; ++seq) {
+        ticks.push_back({time_of(seq / 10), seq, static_cast<std::uint32_t>(random() % 100), 1,
+                         static_cast<std::int32_t>(random() % 100)});
+    }
+    fmt::print("# sifting: percent_wanted singly_ns range_ns ratio\n");
+    for (const int wanted : {1, 10, 30, 60, 100}) {
+        const auto count_bursts = [&](const auto& push_all) {
+            int bursts = 0;
+            engine detector{rule("burst", count_in_window(10, 100ms, tick.where(tick[qty] < wanted)))
+                                .per(symbol)
+                                .then([&](const auto&) { ++bursts; })};
+            push_all(detector);
+            return bursts;
+        };
+        const auto each_alone = [&](auto& detector) {
+            for (const Tick& each : ticks) detector.push(each);
+        };
+        duel::stopwatch singly{ticks.size()};
+        duel::stopwatch ranged{ticks.size()};
+        for (int pass = 0; pass < passes; ++pass) {
+            if (singly.time([&] { return count_bursts(each_alone); }) !=
+                ranged.time([&] { return count_bursts([&](auto& detector) { detector.push(ticks); }); }))
+                throw std::logic_error{"sifting changed the matches"};
+        }
+        fmt::print("{:<13} {:>7.2f} {:>7.2f} {:>5.2f}\n", wanted, singly.nanoseconds(), ranged.nanoseconds(),
+                   singly.nanoseconds() / ranged.nanoseconds());
+    }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
+    time_sifting();
     return compare_on({argv + 1, argv + argc},
                       []<class Plain, class Tuned, char... Letters>(entry<Plain, Tuned, Letters...>, const rows& stream,
                                                                     timing& ranged, timing& tuned, auto... make_rules) {

@@ -14,10 +14,9 @@ template <class Leaf>
 inline constexpr bool is_bare = false;
 template <class T>
 inline constexpr bool is_bare<constant<T>> = bare_value<T>;
-template <class Name, auto... Accessors>
-inline constexpr bool is_bare<field_read<Name, field_t<Accessors...>>> =
-    bare_value<field_value<field_t<Accessors...>, typename Name::event>> &&
-    ((std::is_member_object_pointer_v<decltype(Accessors)> || !reads<Accessors, typename Name::event>) && ...);
+template <class Name, class Field>
+inline constexpr bool is_bare<field_read<Name, Field>> =
+    Field::reads_members && bare_value<field_value<Field, typename Name::event>>;
 template <class Operation, class... Operands>
 inline constexpr bool is_bare<operation<Operation, Operands...>> = (is_bare<Operands> && ...);
 

@@ -30,9 +30,7 @@ public:
         if constexpr (index_plan<Rule>::has_partitions) {
             return store_.partitions().size();
         } else {
-            key_table<key, nothing<>> seen;
-            for_each_key([&](coded<key> owner) { seen.find_or_insert(owner); });
-            return seen.size();
+            return count_keys_with(ignore);
         }
     }
 
@@ -101,9 +99,13 @@ public:
     }
 
 protected:
-    // A key comes once for each of its attempts.
-    void for_each_key(const auto& visit) const {
-        store_.for_each([&](const attempt& each) { visit(coded<key>{store_.key_of(each), store_.key_code_of(each)}); });
+    // `for_each_other(note)` adds keys that are held elsewhere.
+    std::size_t count_keys_with(const auto& for_each_other) const {
+        key_table<key, nothing<>> seen;
+        store_.for_each(
+            [&](const attempt& each) { seen.find_or_insert({store_.key_of(each), store_.key_code_of(each)}); });
+        for_each_other([&](const key& other) { seen.find_or_insert({other}); });
+        return seen.size();
     }
 
     // As the youngest attempt.
@@ -124,6 +126,15 @@ protected:
 
     VIGIL_INLINE void refile(attempt& moved, turn<Rule>& now) {
         store_.template file<false>(moved, store_.key_code_of(moved), agenda_of(moved, now), now.core);
+    }
+
+    // Whether the rule's limit leaves no room for this attempt beside so many others.
+    VIGIL_INLINE bool is_refused(const auto& unopened, std::size_t others, engine_core& core) {
+        if (others < running_.rule.most_pending) [[likely]]
+            return false;
+        running_.report_limit(core);
+        running_.tell([&](auto& observer) { observer.on_refused(&unopened); });
+        return true;
     }
 
     VIGIL_INLINE void drop(attempt& unwanted) {

@@ -82,7 +82,7 @@ protected:
                 return settle(fresh, outcome::completion(), input, now);
             }
             const auto wanted = this->agenda_of(fresh, now);
-            if (is_full(now.core)) return refuse(fresh);
+            if (this->is_refused(fresh, this->store_.size(), now.core)) return this->store_.discard(fresh);
             this->running_.tell([&](auto& observer)
                                     VIGIL_INLINED { observer.on_moved(fresh, outcome::waiting(), now); });
             admit(fresh, owner, home);
@@ -173,7 +173,7 @@ private:
         const outcome heard =
             this->running_.root().on_input(copy.state, instant{}, root_context<false>(copy.bound, now));
         this->running_.tell([&](auto& observer) { observer.on_split(copy, original); });
-        if (heard.pending() && is_full(now.core)) return refuse(copy);
+        if (heard.pending() && this->is_refused(copy, this->store_.size(), now.core)) return this->store_.discard(copy);
         this->store_.admit(copy, original.opened, {now.key(), this->store_.key_code_of(original)},
                            this->store_.home_of(original));
         settle(copy, heard, instant{}, now);
@@ -197,18 +197,6 @@ private:
     VIGIL_INLINE void admit(attempt& fresh, coded<key> owner, partition*& home) {
         this->store_.admit(fresh, this->arrivals_, owner, *home);
         home = &this->store_.home_of(fresh);
-    }
-
-    void refuse(attempt& unopened) {
-        this->running_.tell([&](auto& observer) { observer.on_refused(&unopened); });
-        this->store_.discard(unopened);
-    }
-
-    VIGIL_INLINE bool is_full(engine_core& core) const {
-        if (this->store_.size() < this->running_.rule.most_pending) [[likely]]
-            return false;
-        this->running_.report_limit(core);
-        return true;
     }
 
     std::vector<partition*> matched_;

@@ -97,10 +97,8 @@ public:
     }
 
     std::size_t keys(timestamp) {
-        key_table<key, nothing<>> seen;
-        elders::for_each_key([&](coded<key> owner) { seen.find_or_insert(owner); });
-        young_.for_each([&](const member& each) { seen.find_or_insert({each.key}); });
-        return seen.size();
+        return this->count_keys_with(
+            [&](const auto& note) { young_.for_each([&](const member& each) { note(each.key); }); });
     }
 
     void list_pending(engine_core& core, std::vector<pending_attempt>& list) {
@@ -168,11 +166,7 @@ private:
             return false;
         fresh.mark.stamp(now.core.shard);
         running_.tell([&](auto& observer) VIGIL_INLINED { observer.on_opened(fresh, now); });
-        if (pending({}) >= running_.rule.most_pending) [[unlikely]] {
-            running_.report_limit(now.core);
-            running_.tell([&](auto& observer) { observer.on_refused(&fresh); });
-            return false;
-        }
+        if (this->is_refused(fresh, pending({}), now.core)) return false;
         now.core.wake_by(due_of(fresh));
         return true;
     }
