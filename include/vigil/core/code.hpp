@@ -10,7 +10,7 @@
 #include <string_view>
 #include <tuple>
 #include <type_traits>
-#include <vigil/core/hash_chains.hpp>
+#include <vigil/core/scatter.hpp>
 #include <vigil/core/text.hpp>
 
 namespace vigil::detail {

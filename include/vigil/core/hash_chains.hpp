@@ -4,12 +4,11 @@
 // rebuilt now and then, which is an allocation and a pause. Chains do not, and a member leaves without a lookup.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
-#include <vigil/core/inline.hpp>
+#include <vigil/core/scatter.hpp>
 
 namespace vigil::detail {
 
@@ -20,13 +19,6 @@ struct chain_hook {               // `code` and `next` are set only while linked
 
     bool linked() const { return link != nullptr; }
 };
-
-inline constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
-
-constexpr std::uint64_t scramble(std::uint64_t code) {
-    code *= golden_ratio;
-    return (code ^ (code >> 32U)) * golden_ratio;
-}
 
 class hash_chains {
 public:
@@ -94,10 +86,7 @@ private:
         return buckets / (buckets <= cached ? 16 : buckets <= large ? 3 : 2);
     }
 
-    // Only a code's high bits are hashed, so that ids which are issued in sequence share cache lines.
-    chain_hook*& bucket_of(std::uint64_t code) {
-        return buckets_[(code / fewest_buckets * multiplier_ >> shift_) ^ (code % fewest_buckets)];
-    }
+    chain_hook*& bucket_of(std::uint64_t code) { return buckets_[scatter_.place_of(code)]; }
 
     // Moves what it finds to the front, so that a hot key pays for a collision once.
     [[gnu::noinline]] chain_hook& find_beyond_head(std::uint64_t code) {
@@ -105,8 +94,9 @@ private:
         int collisions = 0;
         chain_hook* at = bucket_of(code);
         for (; at->code != code; at = at->next) collisions += at->code != at->next->code ? 1 : 0;
-        if (collisions > implausible_collisions && multipliers_left_ > 0) [[unlikely]] {
-            change_multiplier();
+        if (collisions > implausible_collisions && scatter_.can_change()) [[unlikely]] {
+            scatter_.change();
+            rebuild(buckets_.size());
             return find(code);
         }
         if (at != end_) {
@@ -114,13 +104,6 @@ private:
             link(*at);
         }
         return *at;
-    }
-
-    // One multiplication is the quickest hash, but each multiplier bunches the codes of some strides. Another will not.
-    void change_multiplier() {
-        --multipliers_left_;
-        multiplier_ = scramble(multiplier_) | 1U;
-        rebuild(buckets_.size());
     }
 
     static std::size_t buckets_for(std::size_t members, std::size_t least) {
@@ -132,7 +115,6 @@ private:
     // them, only the first are used. The rest stay allocated for the next burst.
     [[gnu::noinline]] void resize() {
         if (size_ < sparse_ && ++sparse_inserts_ < buckets_.size() / 32) return;
-        multipliers_left_ = multipliers_per_size;
         rebuild(size_ < sparse_ ? buckets_for(2 * size_, least_buckets_) : buckets_.size() * 2);
     }
 
@@ -140,7 +122,7 @@ private:
     void rebuild(std::size_t buckets) {
         const std::size_t old = buckets_.size();
         buckets_.resize(std::max(old, buckets), end_);
-        shift_ = 64 - std::countr_zero(buckets);
+        scatter_.fit_to(buckets);
         for (std::size_t i = old; i-- > 0;)
             walk(std::exchange(buckets_[i], end_), [&](chain_hook& hook) { link(hook); });
         buckets_.resize(buckets);
@@ -172,13 +154,10 @@ private:
     }
 
     static constexpr std::size_t fewest_buckets = 64;
-    static constexpr int multipliers_per_size = 4;
 
     std::vector<chain_hook*> buckets_;
     chain_hook* end_;
-    std::uint64_t multiplier_ = golden_ratio;
-    int shift_ = 0;
-    int multipliers_left_ = multipliers_per_size;
+    scatter<fewest_buckets> scatter_;
     std::size_t size_ = 0;
     std::size_t sparse_ = 0;  // with fewer members it may shrink
     std::size_t span_ = 0;    // with this many more it grows

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -118,7 +117,6 @@ private:
 
     static constexpr std::size_t fewest_entries = 32;
     static constexpr std::size_t implausible_run = 64;
-    static constexpr int multipliers_per_size = 4;
 
     // A collision costs a mispredicted branch, so a table that fits the cache stays sparse. A large one saves memory.
     static std::size_t capacity_of(std::size_t entries) { return entries <= 8192 ? entries / 16 : entries / 3; }
@@ -129,12 +127,7 @@ private:
         return entries;
     }
 
-    // Only a code's high bits are hashed, so that ids which are issued in sequence share cache lines.
-    VIGIL_INLINE std::size_t home_of(std::uint64_t code) const {
-        constexpr std::size_t per_line = line_bytes / sizeof(entry);
-        return (code / per_line * multiplier_ >> shift_) ^ (code % per_line);
-    }
-
+    VIGIL_INLINE std::size_t home_of(std::uint64_t code) const { return scatter_.place_of(code); }
     std::size_t after(std::size_t at) const { return (at + 1) & (entries_.size() - 1); }
     std::size_t distance(std::size_t from, std::size_t to) const { return (to - from) & (entries_.size() - 1); }
 
@@ -168,7 +161,7 @@ private:
     }
 
     void note_run(std::size_t from, std::size_t to) {
-        if (distance(from, to) > implausible_run) is_bunched_ = multipliers_left_ > 0;
+        if (distance(from, to) > implausible_run) is_bunched_ = scatter_.can_change();
     }
 
     // For the key that was last looked up.
@@ -239,23 +232,20 @@ private:
         note_run(home, at);
     }
 
-    // Each multiplier bunches the codes of some strides, and another will not. The entries of a burst that is past
-    // would make each look-up miss the cache, so only the first are then used.
+    // The entries of a burst that is past would make each look-up miss the cache, so only the first are then used.
     VIGIL_INLINE void fit_table() {
         const std::size_t keys = review_.size() + 1;
         if (keys > capacity_of(entries_.size()) || (entries_.size() > least_entries_ && keys < entries_.size() / 256)) {
-            multipliers_left_ = multipliers_per_size;
             rebuild(std::max(entries_for(keys), std::min(entries_.size(), least_entries_)));
         } else if (is_bunched_) {
-            --multipliers_left_;
-            multiplier_ = scramble(multiplier_) | 1U;
+            scatter_.change();
             rebuild(entries_.size());
         }
     }
 
     [[gnu::noinline]] void rebuild(std::size_t entries) {
         entries_.assign(entries, {});
-        shift_ = 64 - std::countr_zero(entries);
+        scatter_.fit_to(entries);
         is_bunched_ = false;
         for_each([&](number each) { link(static_cast<tag>(code_of(key_of(each))), each); });
     }
@@ -268,8 +258,7 @@ private:
     }
 
     std::vector<entry> entries_;
-    std::uint64_t multiplier_ = golden_ratio;
-    int shift_ = 0;
+    scatter<line_bytes / sizeof(entry)> scatter_;
     mutable entry last_;  // what was last looked up
     paged_array<std::optional<Key>> keys_;
     block_pool& pool_;
@@ -279,7 +268,6 @@ private:
     number issued_ = 0;
     std::size_t extent_ = 1;              // of the columns
     std::size_t least_entries_ = 65'536;  // that it shrinks to
-    int multipliers_left_ = multipliers_per_size;
     bool is_bunched_ = false;
 };
 

@@ -4,7 +4,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <vigil/core/hash_chains.hpp>
+#include <vigil/core/scatter.hpp>
 #include <vigil/core/time.hpp>
 
 namespace vigil::detail {

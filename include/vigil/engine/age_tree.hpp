@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 #include <vigil/condition/frame.hpp>
-#include <vigil/core/hash_chains.hpp>
+#include <vigil/core/scatter.hpp>
 
 namespace vigil::detail {
 

@@ -73,13 +73,19 @@ private:
     // It finishes the job, so that the usual path keeps nothing across a call and has the event in registers.
     template <class Event>
     [[gnu::noinline]] void take_with_care(const Event& event, timestamp time) {
-        if (core.busy()) {
-            if constexpr (has<typename Rules::events, Event>) core.post(event);
-        } else if (door.accepts(time, core.now)) {
-            run_until(time);
-            dispatch(event);
-        } else if (door.excuses({event, time, core.now}, core)) {
-            dispatch(event);
+        if (core.busy() || !door.accepts(time, core.now)) [[unlikely]]
+            return take_anyway(event, time);
+        run_until(time);
+        dispatch(event);
+    }
+
+    // For an event from a callback or with a bad time.
+    template <class Event>
+    [[gnu::noinline]] void take_anyway(const Event& event, timestamp time) {
+        if (!core.busy()) {
+            if (door.excuses({event, time, core.now}, core)) dispatch(event);
+        } else if constexpr (has<typename Rules::events, Event>) {
+            core.post(event);
         }
     }
 

@@ -12,6 +12,7 @@
 #include <functional>
 #include <memory>
 #include <vector>
+#include <vigil/core/hash_chains.hpp>
 #include <vigil/core/key_table.hpp>
 #include <vigil/core/list.hpp>
 #include <vigil/engine/heap.hpp>

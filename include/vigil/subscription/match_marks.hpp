@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 #include <vigil/core/code.hpp>
+#include <vigil/core/hash_chains.hpp>
 #include <vigil/subscription/ranked_queue.hpp>
 
 namespace vigil::detail::pubsub {

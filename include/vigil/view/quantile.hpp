@@ -8,7 +8,7 @@
 #include <optional>
 #include <vigil/condition/value.hpp>
 #include <vigil/core/buffer.hpp>
-#include <vigil/core/hash_chains.hpp>
+#include <vigil/core/scatter.hpp>
 
 namespace vigil::detail {
 

@@ -65,10 +65,10 @@ struct view_layout {
     static constexpr bool is_apart = OwnsKey ? is_table<View, Watched> : !keyed<View>;
 
     // One index serves the views that have the rule's key. Ending every instance walks it, so a table that outlasts
-    // them, and keeps its rows for ever, has its own.
+    // them has its own. Batches that close together must agree on their numbers.
     template <class View>
     static constexpr bool shares_keys =
-        keyed<View> && (Tenure != tenure::per_instance || !is_apart<View> || View::window_type::timed);
+        keyed<View> && (Tenure != tenure::per_instance || !is_apart<View> || batched<typename View::window_type>);
 
     template <class View>
     using if_sharing = types_if<shares_keys<View>, View>;

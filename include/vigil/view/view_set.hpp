@@ -81,7 +81,7 @@ public:
                 store.expire(now, [&]([[maybe_unused]] auto owner, [[maybe_unused]] const auto& mark,
                                       [[maybe_unused]] bool is_last) VIGIL_INLINED {
                     if constexpr (keyed<View>) {
-                        changed(owner, mark.in_view(index));
+                        if constexpr (Layout::template shares_keys<View>) changed(owner, mark.in_view(index));
                         if (is_last) emptied(store.view(), store.keys().key_of(owner), mark.in_view(index));
                     }
                 });
