@@ -44,7 +44,9 @@ void time_sifting() {
     using namespace workloads;
     std::mt19937 random{1};
     std::vector<Tick> ticks;
-    for (std::uint32_t seq = 0; seq < 200'000; ++seq) {
+    constexpr std::uint32_t count = 200'000;
+    ticks.reserve(count);
+    for (std::uint32_t seq = 0; seq < count; ++seq) {
         ticks.push_back({time_of(seq / 10), seq, static_cast<std::uint32_t>(random() % 100), 1,
                          static_cast<std::int32_t>(random() % 100)});
     }

@@ -135,7 +135,7 @@ private:
 
     // A copy is known by its type and stamp, and is printed only if those leave a doubt.
     template <class Latest>
-    Latest find_original(Latest from, Latest end, const bound_events& held, std::size_t at) const {
+    Latest find_original(const Latest& from, const Latest& end, const bound_events& held, std::size_t at) const {
         const timestamp stamp = held.stamp_at(held.first, at);
         std::string text;
         return std::find_if(from, end, [&](std::size_t event) {
