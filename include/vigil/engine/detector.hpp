@@ -269,11 +269,15 @@ private:
 
     // Unless something waits on them, views need no timer: they let events go just before they could be read.
     VIGIL_INLINE void let_go([[maybe_unused]] timestamp now) {
-        if constexpr (!times_views) {
-            running_.views.expire(now, ignore, ignore);
-            running_.views.discard_closed();
+        if constexpr (!times_views && rule_plan::view_tenure == tenure::shared) {
+            if (running_.views.next_due() <= now) let_go_out_of_line(now);
+        } else if constexpr (!times_views) {
+            running_.views.let_go(now);
         }
     }
+
+    // Most instances find that another has done this. With it inlined, g++ gives up on removing dead stores.
+    [[gnu::noinline]] void let_go_out_of_line(timestamp now) { running_.views.let_go(now); }
 
     VIGIL_INLINE void expire_views(engine_core& core) {
         const auto expire = [&](const auto& changed) VIGIL_INLINED {

@@ -90,6 +90,12 @@ public:
         });
     }
 
+    // For views that nothing waits on.
+    VIGIL_INLINE void let_go(timestamp now) {
+        expire(now, ignore, ignore);
+        discard_closed();
+    }
+
     // Visits each key of the rule that has a batch closing, once.
     VIGIL_INLINE void for_each_closing(const auto& visit) {
         std::uint32_t index = 0;
